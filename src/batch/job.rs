@@ -15,6 +15,11 @@ pub trait Job: Sync {
     /// A game that the job does not replay is left out of the reports and the summary.
     fn run(&self, entry: &mut Entry<'_, '_>, output: &mut Self::Output);
 
+    /// Whether it spreads the work on one game over rayon's threads, and so must run on one of them.
+    fn spreads_its_work(&self) -> bool {
+        false
+    }
+
     /// Why the job cannot go on, once it cannot. The run then stops, and no more output is handed over.
     fn failure(&self) -> Option<String> {
         None

@@ -2,7 +2,9 @@
 
 pub mod arrange;
 mod chunks;
+mod crew;
 mod decode;
+mod feed;
 mod inputs;
 mod job;
 mod open;
@@ -100,7 +102,7 @@ impl Batch {
             format: None,
             encoding: None,
             raw_cells: false,
-            chunk_bytes: 384 << 10,
+            chunk_bytes: 256 << 10,
         }
     }
 

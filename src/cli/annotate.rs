@@ -110,6 +110,10 @@ impl Job for Annotate<'_> {
         self.convert.write(entry, review.as_ref(), output);
     }
 
+    fn spreads_its_work(&self) -> bool {
+        self.reviewer.is_some()
+    }
+
     fn failure(&self) -> Option<String> {
         self.reviewer.as_ref()?.engines.failure().map(ToString::to_string)
     }

@@ -88,6 +88,10 @@ impl Job for Suggest {
         }
     }
 
+    fn spreads_its_work(&self) -> bool {
+        true
+    }
+
     fn failure(&self) -> Option<String> {
         self.engines.failure().map(ToString::to_string)
     }

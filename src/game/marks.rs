@@ -7,6 +7,9 @@ use crate::{
 
 /// What `written`, which stands for `mv`, claims that is not so.
 pub fn false_claim(written: San, before: &Position, mv: Move) -> Option<String> {
+    if written.mark == Mark::None && !written.claims_capture() {
+        return None;
+    }
     let (captured, after) = (before.captured_by(mv).is_some(), before.after(mv));
     let king = match written.mark {
         Mark::Check if !after.is_check() => Some("is marked as check, but gives none"),

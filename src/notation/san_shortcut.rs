@@ -3,7 +3,12 @@
 //! The kinds of move follow each other too irregularly for branches to be predicted, so this has almost none. It is
 //! a shortcut only: whatever it reads, the grammar reads the same.
 
-use super::san::{Mark, San};
+use std::hint::select_unpredictable;
+
+use super::{
+    san::{Mark, San},
+    symbols,
+};
 use crate::rules::{File, Pattern, PieceMove, Rank, Role, Square, Wing};
 
 /// What stands before the destination.
@@ -11,10 +16,10 @@ use crate::rules::{File, Pattern, PieceMove, Rank, Role, Square, Wing};
 struct Prefix {
     /// Its up to three bytes, in the high end.
     text: u32,
-    role: Role,
-    file: Option<File>,
-    rank: Option<Rank>,
-    capture: bool,
+    /// The bits that the destination's file and rank, counted from `a1`, must not have.
+    forbidden: u16,
+    /// The move, but for its destination.
+    written: PieceMove,
 }
 
 const SLOTS: usize = 1024;
@@ -28,7 +33,9 @@ const fn slot(text: u32) -> usize {
 
 static PREFIXES: [Prefix; SLOTS] = {
     const NONE: u32 = u32::MAX;
-    let mut table = [Prefix { text: NONE, role: Role::Pawn, file: None, rank: None, capture: false }; SLOTS];
+    let blank =
+        PieceMove { role: None, file: None, rank: None, capture: false, to: Square::from_index(0), promotion: None };
+    let mut table = [Prefix { text: NONE, forbidden: 0, written: blank }; SLOTS];
     let mut index = 0;
     // Six roles, each with a file, a rank or neither, capturing or not.
     while index < 6 * 17 * 2 {
@@ -45,54 +52,85 @@ static PREFIXES: [Prefix; SLOTS] = {
         }
         if !is_pawn || rank.is_none() && file.is_some() == capture {
             assert!(table[slot(text)].text == NONE);
-            table[slot(text)] = Prefix { text, role, file, rank, capture };
+            // No pawn's move is spelled like `bxg5`, which the grammar leaves to the bishop: only a and c are left.
+            let forbidden = if is_pawn && hint == 1 { 0xf8fd } else { 0xf8f8 };
+            let written = PieceMove { role: Some(role), file, rank, capture, ..blank };
+            table[slot(text)] = Prefix { text, forbidden, written };
         }
         index += 1;
     }
     table
 };
 
-/// The move that starts `bytes`, if a space or line end follows it, with its length.
+/// The move that starts `bytes`, if it has no mark but `+` and a space or line end follows it. Also gives its length.
 #[inline(always)]
-pub fn common_san(bytes: [u8; 8]) -> Option<(San, usize)> {
+pub fn common_san(bytes: &[u8; 8]) -> Option<(San, usize)> {
     const ONES: u64 = u64::MAX / 255;
-    let word = u64::from_le_bytes(bytes);
-    // The bytes below '0' include white space, '+' and most punctuation.
-    let stops = word.wrapping_sub(ONES * u64::from(b'0')) & !word & (ONES << 7);
-    let bits = stops.trailing_zeros() & !7;
-    if !(16..=40).contains(&bits) {
-        return castling(bytes);
-    }
-    let (body, [stop, after_stop, ..]) = (word << (64 - bits), (word >> bits).to_le_bytes());
-    let (text, destination) = ((body >> 16) as u32, ((body >> 48) as u16).wrapping_sub(u16::from_le_bytes(*b"a1")));
-    let Prefix { text: known, role, file, rank, capture } = PREFIXES[slot(text)];
-    let check = stop == b'+';
-    let end = std::hint::select_unpredictable(check, after_stop, stop);
-    if known != text || destination & 0xf8f8 != 0 || !is_gap(end) {
+    let word = u64::from_le_bytes(*bytes);
+    let spaces_and_controls = word.wrapping_sub(ONES * u64::from(b'!')) & !word & (ONES << 7);
+    let length = spaces_and_controls.trailing_zeros() as usize / 8;
+    if !(2..8).contains(&length) || !is_gap(bytes[length]) {
         return None;
     }
-    let to = Square::from_index((destination | destination >> 5) as u8);
-    // No pawn's move is spelled like `bxg5`, which the grammar leaves to the bishop.
-    if bytes[0] == b'b' && capture && !File::B.is_beside(to.file()) {
-        return None;
-    }
-    let pattern = Pattern::Piece(PieceMove { role: Some(role), file, rank, capture, to, promotion: None });
-    Some((San { pattern, mark: if check { Mark::Check } else { Mark::None } }, bits as usize / 8 + usize::from(check)))
+    let (marked, check) = (word << (64 - 8 * length), bytes[length - 1] == b'+');
+    let written = piece_move(select_unpredictable(check, marked << 8, marked))?;
+    Some((San { pattern: Pattern::Piece(written), mark: if check { Mark::Check } else { Mark::None } }, length))
 }
 
+/// The move whose text fills the high end of `body`.
+#[inline(always)]
+fn piece_move(body: u64) -> Option<PieceMove> {
+    let destination = ((body >> 48) as u16).wrapping_sub(u16::from_le_bytes(*b"a1"));
+    let text = (body >> 16) as u32;
+    let prefix = &PREFIXES[slot(text)];
+    let to = Square::from_index((destination | destination >> 5) as u8);
+    // Every prefix leaves the lowest byte of `text` empty, so a longer word cannot pass for one.
+    (prefix.text == text && destination & prefix.forbidden == 0).then_some(PieceMove { to, ..prefix.written })
+}
+
+/// A move, with any `!` and `?` that are glued to it.
+pub struct MarkedMove {
+    pub san: San,
+    pub length: usize,
+    /// With its length.
+    pub nag: Option<(u8, usize)>,
+}
+
+/// Any other move in standard spelling that starts `bytes`, if a space or line end follows it.
+pub fn rarer_san(bytes: &[u8; 16]) -> Option<MarkedMove> {
+    if bytes.starts_with(b"O-O ") {
+        let san = San { pattern: Pattern::Castle(Wing::Kingside), mark: Mark::None };
+        return Some(MarkedMove { san, length: 3, nag: None });
+    }
+    let word = &bytes[..bytes.iter().position(|&byte| byte <= b' ').filter(|&end| is_gap(bytes[end]))?];
+    let (text, nag) = match word {
+        [text @ .., b'!' | b'?', b'!' | b'?'] | [text @ .., b'!' | b'?'] => {
+            let symbol = str::from_utf8(&word[text.len()..]).ok()?;
+            (text, Some((symbols::nag(symbol).ok()?.1, symbol.len())))
+        }
+        _ => (word, None),
+    };
+    let (body, mark) = match text {
+        [body @ .., b'+'] => (body, Mark::Check),
+        [body @ .., b'#'] => (body, Mark::Mate),
+        _ => (text, Mark::None),
+    };
+    let from_table = |body: &[u8]| piece_move(body.iter().fold(0, |high, &byte| high >> 8 | u64::from(byte) << 56));
+    let pattern = match body {
+        b"O-O" => Pattern::Castle(Wing::Kingside),
+        b"O-O-O" => Pattern::Castle(Wing::Queenside),
+        [body @ .., b'=', piece] => {
+            Pattern::Piece(PieceMove { promotion: Some(Role::from_letter(*piece)?), ..from_table(body)? })
+        }
+        _ => Pattern::Piece(from_table(body)?),
+    };
+    Some(MarkedMove { san: San { pattern, mark }, length: text.len(), nag })
+}
+
+/// Whether a byte that is known to be a space or control parts words in the usual way.
 #[inline(always)]
 fn is_gap(byte: u8) -> bool {
-    byte <= b' ' && (1_u64 << b' ' | 1 << b'\n' | 1 << b'\r') >> byte & 1 == 1
-}
-
-#[inline(always)]
-fn castling(bytes: [u8; 8]) -> Option<(San, usize)> {
-    let (wing, length) = match bytes {
-        [b'O', b'-', b'O', b'-', b'O', end, ..] if is_gap(end) => (Wing::Queenside, 5),
-        [b'O', b'-', b'O', end, ..] if is_gap(end) => (Wing::Kingside, 3),
-        _ => return None,
-    };
-    Some((San { pattern: Pattern::Castle(wing), mark: Mark::None }, length))
+    (1_u64 << b' ' | 1 << b'\n' | 1 << b'\r') >> (byte % 64) & 1 == 1
 }
 
 #[cfg(test)]
@@ -103,17 +141,19 @@ mod tests {
     #[test]
     fn the_shortcut_agrees_with_the_grammar() {
         let mut random = fastrand::Rng::with_seed(2);
-        let alphabet = b"NBKPOabbceh1148xx+# \n=-0i9";
+        let alphabet = b"NBKPOabbceh1148xx+# \n=-0i9Q?!";
         let mut read = 0;
         for _ in 0..1_000_000 {
             let bytes: [u8; 8] = std::array::from_fn(|_| alphabet[random.usize(..alphabet.len())]);
             let text = str::from_utf8(&bytes).unwrap();
-            if let Some((fast, length)) = common_san(bytes) {
+            let padded = std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0));
+            if let Some((fast, length)) = common_san(&bytes).or(rarer_san(&padded).map(|it| (it.san, it.length))) {
                 assert_eq!(san(text, Language::English), Ok((&text[length..], fast)), "{text:?}");
                 read += 1;
             }
         }
         assert!(read > 1000);
-        assert!([b"Nbxd2+ e", b"O-O-O 1-", b"axb5\r\n12"].iter().all(|bytes| common_san(**bytes).is_some()));
+        assert!([b"Nbxd2+ e", b"axb5\r\n12"].iter().all(|bytes| common_san(bytes).is_some()));
+        assert!([b"O-O-O+ 1-0      ", b"exd8=Q#?! 1-0   "].iter().all(|bytes| rarer_san(bytes).is_some()));
     }
 }

@@ -70,15 +70,31 @@ const fn a_file_index(squares: u64) -> usize {
     ((squares & A_FILE).wrapping_mul(C7_H2) >> 58) as usize
 }
 
-static KNIGHT: [u64; 64] = table!(s in 0..64, 0 => leaps(s, &KNIGHT_STEPS));
-static KING: [u64; 64] = table!(s in 0..64, 0 => leaps(s, &KING_STEPS));
-static PAWN: [[u64; 64]; 2] =
-    [table!(s in 0..64, 0 => leaps(s, &[(-1, 1), (1, 1)])), table!(s in 0..64, 0 => leaps(s, &[(-1, -1), (1, -1)]))];
+/// What each piece attacks from one square of an empty board. It shares one line of the cache.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Reach {
+    pawn: [u64; 2],
+    knight: u64,
+    king: u64,
+    straight_lines: u64,
+    diagonals: u64,
+}
+
+const fn reach(from: usize) -> Reach {
+    Reach {
+        pawn: [leaps(from, &[(-1, 1), (1, 1)]), leaps(from, &[(-1, -1), (1, -1)])],
+        knight: leaps(from, &KNIGHT_STEPS),
+        king: leaps(from, &KING_STEPS),
+        straight_lines: both_ways(from, (1, 0), 0) | both_ways(from, (0, 1), 0),
+        diagonals: both_ways(from, (1, 1), 0) | both_ways(from, (1, -1), 0),
+    }
+}
+
+static REACH: [Reach; 64] = table!(s in 0..64, reach(0) => reach(s));
 /// The rank, diagonal and anti-diagonal through each square.
 static LINES: [[u64; 3]; 64] =
     table!(s in 0..64, [0; 3] => [both_ways(s, (1, 0), 0), both_ways(s, (1, 1), 0), both_ways(s, (1, -1), 0)]);
-static STRAIGHT_LINES: [u64; 64] = table!(s in 0..64, 0 => both_ways(s, (1, 0), 0) | both_ways(s, (0, 1), 0));
-static DIAGONALS: [u64; 64] = table!(s in 0..64, 0 => LINES[s][1] | LINES[s][2]);
 /// By file and occupancy: the files that a slider reaches, repeated on every rank.
 static FILES_REACHED: [[u64; 64]; 8] =
     table!(file in 0..8, [0; 64] => table!(inner in 0..64, 0 => both_ways(file, (1, 0), (inner as u64) << 1) * A_FILE));
@@ -102,25 +118,25 @@ static BETWEEN: [[u64; 64]; 64] = table!(a in 0..64, [0; 64] => table!(b in 0..6
 static THROUGH: [[u64; 64]; 64] = table!(a in 0..64, [0; 64] => table!(b in 0..64, 0 => joining(a, b, true)));
 
 pub const fn knight(from: Square) -> Bitboard {
-    Bitboard(KNIGHT[from.index()])
+    Bitboard(REACH[from.index()].knight)
 }
 
 pub const fn king(from: Square) -> Bitboard {
-    Bitboard(KING[from.index()])
+    Bitboard(REACH[from.index()].king)
 }
 
 pub const fn pawn(color: Color, from: Square) -> Bitboard {
-    Bitboard(PAWN[color as usize][from.index()])
+    Bitboard(REACH[from.index()].pawn[color as usize])
 }
 
 /// What a rook attacks on an empty board.
 pub const fn straight_lines(from: Square) -> Bitboard {
-    Bitboard(STRAIGHT_LINES[from.index()])
+    Bitboard(REACH[from.index()].straight_lines)
 }
 
 /// What a bishop attacks on an empty board.
 pub const fn diagonals(from: Square) -> Bitboard {
-    Bitboard(DIAGONALS[from.index()])
+    Bitboard(REACH[from.index()].diagonals)
 }
 
 #[inline]

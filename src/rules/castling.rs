@@ -57,7 +57,9 @@ impl Position {
         if let Some(blocker) = self.nearest(lanes & others, king) {
             return Err(Illegal::CastlingBlocked { blocker });
         }
-        if let Some(checker) = self.nearest(self.checkers(), king) {
+        if self.is_check()
+            && let Some(checker) = self.nearest(self.checkers(), king)
+        {
             return Err(Illegal::CastlingInCheck { checker });
         }
         // Only the king's squares must be safe: the rook may cross an attacked b1.
@@ -69,7 +71,11 @@ impl Position {
         Ok(Move { role: Role::King, from: king, to: rook, special: Special::Castle })
     }
 
+    #[inline(always)]
     fn refuse_if_attacked(&self, square: Square, occupied: Bitboard, lands: bool) -> Result<(), Illegal> {
+        if !self.board.is_attacked(square, !self.turn, self.board.side(!self.turn), occupied) {
+            return Ok(());
+        }
         match self.nearest(self.board.attackers(square, !self.turn, occupied), square) {
             Some(attacker) => Err(Illegal::CastlingAttacked { square, attacker, lands }),
             None => Ok(()),

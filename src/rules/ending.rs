@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Move, Position};
+use super::{Move, Position, Role};
 
 /// A state of the board that ends the game or allows a draw claim. Where several hold, the first listed counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -90,7 +90,7 @@ impl Position {
     #[inline(always)]
     pub(crate) fn may_be_drawn(&self, draws: Draws) -> bool {
         let fewest_plies = if draws == Draws::Automatic { 8 } else { 16 };
-        self.halfmove_clock >= fewest_plies || self.has_only_minor_pieces()
+        self.halfmove_clock >= fewest_plies || self.board.all(Role::Pawn).is_empty()
     }
 
     /// Whether the side to move is stalemated.
@@ -111,9 +111,15 @@ pub struct History {
 }
 
 impl History {
+    /// Cheaper than [`Position::key`], since only positions with the same side to move are compared.
+    #[inline(always)]
+    fn key(position: &Position) -> u64 {
+        position.board.key() ^ position.castling_rooks.0 ^ position.en_passant.0
+    }
+
     pub fn restart(&mut self, start: &Position) {
         self.keys.clear();
-        self.keys.push(start.key());
+        self.keys.push(History::key(start));
         self.first_counted = 0;
     }
 
@@ -122,7 +128,7 @@ impl History {
         if mv.is_null() {
             self.first_counted = self.keys.len();
         }
-        self.keys.push(after.key());
+        self.keys.push(History::key(after));
     }
 
     /// How often the current position has stood, up to five.
@@ -133,7 +139,7 @@ impl History {
             return 1;
         }
         let counted = self.keys[self.first_counted..].iter().rev().take(reversible + 1);
-        let key = position.key();
+        let key = History::key(position);
         counted.step_by(2).filter(|&&earlier| earlier == key).take(5).count()
     }
 

@@ -79,7 +79,7 @@ impl Pattern {
 impl PieceMove {
     /// The squares that the written file and rank leave open.
     #[inline]
-    pub(super) fn sources(self) -> Bitboard {
+    pub(super) fn sources(&self) -> Bitboard {
         static FILES: [Bitboard; 9] =
             table!(i in 0..9, Bitboard::ALL => if i < 8 { Bitboard::file(File::ALL[i]) } else { Bitboard::ALL });
         static RANKS: [Bitboard; 9] =

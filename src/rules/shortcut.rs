@@ -1,4 +1,6 @@
-//! Playing the commonest kind of written move in one step. Replay spends most of its time here.
+//! Finding the commonest kind of written move in one step. Replay spends most of its time here.
+
+use std::hint::select_unpredictable;
 
 use super::{
     Color, Move, PieceMove, Position, Role, Square,
@@ -7,14 +9,8 @@ use super::{
     pattern::push_origins,
 };
 
-/// By colour, role and whether it captures: the row of [`ORIGINS`]. Rows are shared to keep them in the cache.
-static ROWS: [[[u8; 2]; 8]; 2] = table!(color in 0..2, [[0; 2]; 8] => table!(role in 0..8, [0; 2] => match role {
-    0 => [6 + color as u8, 8 + color as u8],
-    1..6 => [role as u8; 2],
-    _ => [0; 2],
-}));
-
-/// By row and destination: where the piece could come from on an empty board. No pawn promotes here.
+/// By row and destination: where the piece could come from on an empty board. Rows 1 to 5 are the pieces, which both
+/// colours share to stay in the cache. Each colour's pawn pushes follow, then its captures. No pawn promotes here.
 static ORIGINS: [[Bitboard; 64]; 16] = table!(row in 0..16, [Bitboard::EMPTY; 64] => table!(to in 0..64, Bitboard::EMPTY => {
     let to = Square::from_index(to as u8);
     match row {
@@ -26,38 +22,43 @@ static ORIGINS: [[Bitboard; 64]; 16] = table!(row in 0..16, [Bitboard::EMPTY; 64
 }));
 
 impl Position {
-    /// Plays `written` if one piece alone can make it, its capture mark is right, and it neither castles, promotes
-    /// nor takes en passant. Otherwise nothing changes, and [`Position::resolve`] has the answer.
+    /// The move that `written` means, if one piece alone can make it, its capture mark is right, and it neither
+    /// castles, promotes nor takes en passant. Otherwise [`Position::resolve`] has the answer.
     #[inline(always)]
-    pub(crate) fn play_plain(&mut self, written: PieceMove) -> Option<Move> {
-        let PieceMove { role: Some(role), promotion: None, capture, to, .. } = written else { return None };
+    pub(crate) fn plain_move(&self, written: &PieceMove) -> Option<Move> {
+        let PieceMove { role: Some(role), promotion: None, capture, to, .. } = *written else { return None };
         let (board, us) = (&self.board, self.turn);
         let (ours, theirs) = (board.side(us), board.side(!us));
         let occupied = ours | theirs;
-        let row = ROWS[us as usize][role as usize][usize::from(capture)];
-        let mut origins = ORIGINS[usize::from(row % 16)][to.index()] & board.all(role) & ours & written.sources();
+        let row = select_unpredictable(role == Role::Pawn, 6 + us as usize + 2 * usize::from(capture), role as usize);
+        let mut origins = ORIGINS[row][to.index()] & board.all(role) & ours & written.sources();
         if origins.has_many() {
             origins = unblocked(origins, to, occupied);
         }
         let from = origins.first()?;
-        let landings = std::hint::select_unpredictable(capture, theirs, !occupied);
-        if ((attacks::between(from, to) & occupied) | (!landings & to)).any() {
+        let landings = select_unpredictable(capture, theirs, !occupied);
+        if ((attacks::between(to, from) & occupied) | (!landings & to)).any() {
             return None;
         }
-        let king = std::hint::select_unpredictable(role == Role::King, to, board.king(us));
-        if board.is_attacked(king, !us, theirs & !Bitboard::square(to), (occupied ^ from) | to) {
-            return None;
-        }
-        let mv = Move::plain(role, from, to);
-        self.apply(mv);
-        Some(mv)
+        let king = select_unpredictable(role == Role::King, to, board.king(us));
+        let is_exposed = board.is_attacked(king, !us, theirs & !Bitboard::square(to), (occupied ^ origins) | to);
+        (!is_exposed).then_some(Move::plain(role, from, to))
+    }
+
+    /// Whether the piece that makes the plain move `mv` then attacks the enemy king itself.
+    #[inline(always)]
+    pub(crate) fn checks_directly(&self, mv: Move) -> bool {
+        let king = self.board.king(!self.turn);
+        let row = select_unpredictable(mv.role == Role::Pawn, 8 + self.turn as usize, mv.role as usize);
+        ORIGINS[row][king.index()].contains(mv.to)
+            && (attacks::between(king, mv.to) & (self.board.occupied() ^ mv.from)).is_empty()
     }
 }
 
 /// The one of `origins` that has a clear path, or none if several have.
 #[inline]
 fn unblocked(origins: Bitboard, to: Square, occupied: Bitboard) -> Bitboard {
-    let if_clear = |from| Bitboard::square(from).only_if((attacks::between(from, to) & occupied).is_empty());
+    let if_clear = |from| Bitboard::square(from).only_if((attacks::between(to, from) & occupied).is_empty());
     let clear = origins.into_iter().fold(Bitboard::EMPTY, |clear, from| clear | if_clear(from));
     clear.only_if(!clear.has_many())
 }

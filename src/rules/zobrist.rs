@@ -10,12 +10,12 @@ const fn random(seed: usize) -> u64 {
     bits ^ bits >> 31
 }
 
-/// By colour, slot and square. The slots after the six roles stand for an empty square, and hash to nothing.
-static PIECES: [[[u64; 64]; 8]; 2] = table!(color in 0..2, [[0; 64]; 8] => table!(slot in 0..8, [0; 64] =>
-    table!(square in 0..64, 0 => if slot < 6 { random((color * 8 + slot) * 64 + square) } else { 0 })));
+/// By square, colour and slot. The slots after the six roles stand for an empty square, and hash to nothing.
+static PIECES: [[[u64; 8]; 2]; 64] = table!(square in 0..64, [[0; 8]; 2] => table!(color in 0..2, [0; 8] =>
+    table!(slot in 0..8, 0 => if slot < 6 { random((color * 8 + slot) * 64 + square) } else { 0 })));
 
 pub const fn piece(color: Color, slot: usize, square: Square) -> u64 {
-    PIECES[color as usize][slot][square.index()]
+    PIECES[square.index()][color as usize][slot]
 }
 
 /// The key of everything but the pieces. These fit side by side in one word, which an odd multiplier spreads.

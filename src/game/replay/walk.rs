@@ -1,5 +1,7 @@
 //! Going through a game's tokens with a board.
 
+use fearless_simd::{Level, dispatch};
+
 use super::{MOST_FINDINGS, Observer, stray};
 use crate::{
     game::{Finding, Options, repair::Budget},
@@ -97,51 +99,62 @@ pub(super) fn walk(
 impl Walk<'_> {
     /// Goes through plain moves, right numbers and comments from `index`, and says where something else comes.
     #[inline(never)]
-    fn common_tokens<O: Observer>(&mut self, index: usize, observer: &mut O) -> usize {
+    fn common_tokens(&mut self, index: usize, observer: &mut impl Observer) -> usize {
+        // The processors with wider vectors also have faster instructions for bitboards.
+        dispatch!(Level::new(), _ => self.common_tokens_inlined(index, observer))
+    }
+
+    #[inline(always)]
+    fn common_tokens_inlined<O: Observer>(&mut self, index: usize, observer: &mut O) -> usize {
         let (record, draws, number_offset) = (self.record, self.options.draws, self.number_offset);
         let (is_main_line, has_variations) = (self.outer.is_empty(), record.item.has_variations);
         let watches_draws = is_main_line && !self.has_played_on;
         let (line, history) = (&mut self.line, &mut *self.history);
-        let mut tokens = record.tokens[index..].iter();
-        let stop = |rest: &std::slice::Iter<'_, Token>| record.tokens.len() - rest.len() - 1;
-        while let Some(token) = tokens.next() {
-            match token.kind {
-                Kind::Move(san @ San { pattern: Pattern::Piece(written), mark }) => {
-                    if line.position.may_be_drawn(draws)
-                        && watches_draws
-                        && history.final_draw(&line.position, draws).is_some()
-                    {
-                        return stop(&tokens);
-                    }
-                    // Writing a move in full takes the position before it, and so do a variation and a false mark.
-                    let needs_more = O::WANTS_MOVES && !san.is_shortest();
-                    if has_variations | needs_more | (mark != Mark::None) {
-                        line.previous.clone_from(&line.position);
-                    }
-                    let captured = line.position.board().role_at(written.to);
-                    let Some(mv) = line.position.play_plain(written) else { return stop(&tokens) };
-                    if mark != Mark::None && (mark == Mark::Mate || !line.position.is_check()) {
-                        line.position.clone_from(&line.previous);
-                        return stop(&tokens);
-                    }
-                    if is_main_line {
-                        history.record(mv, &line.position);
-                    }
-                    line.plies += 1;
-                    if O::WANTS_BOARD {
-                        observer.moved(mv, captured, &line.position);
-                    }
-                    if O::WANTS_MOVES {
-                        let pattern = if needs_more { line.previous.describe(mv) } else { san.pattern };
-                        observer.play(mv, San { pattern, mark: Mark::earned(&line.position) });
-                    }
+        let mut rest = &record.tokens[index..];
+        // A turn of the loop takes a move with its number and comment, so that each test is easy to predict.
+        loop {
+            if let [Token { kind: Kind::Number(number), .. }, after @ ..] = rest {
+                if *number != line.position.move_number().wrapping_add(number_offset) {
+                    break;
                 }
-                Kind::Number(number) if number == line.position.move_number().wrapping_add(number_offset) => {}
-                Kind::Comment => observer.comment(record, token.span),
-                _ => return stop(&tokens),
+                rest = after;
+            }
+            let [Token { kind: Kind::Move(san @ San { pattern: Pattern::Piece(written), mark }), .. }, after @ ..] =
+                rest
+            else {
+                break;
+            };
+            if line.position.may_be_drawn(draws) && watches_draws && history.final_draw(&line.position, draws).is_some()
+            {
+                break;
+            }
+            let Some(mv) = line.position.plain_move(written) else { break };
+            if *mark != Mark::None && (*mark == Mark::Mate || !line.position.checks_directly(mv)) {
+                break;
+            }
+            if has_variations {
+                line.previous.clone_from(&line.position);
+            }
+            let pattern = if O::WANTS_MOVES && !san.is_shortest() { line.position.describe(mv) } else { san.pattern };
+            let captured = line.position.board().role_at(mv.to);
+            line.position.apply(mv);
+            if is_main_line {
+                history.record(mv, &line.position);
+            }
+            line.plies += 1;
+            if O::WANTS_BOARD {
+                observer.moved(mv, captured, &line.position);
+            }
+            if O::WANTS_MOVES {
+                observer.play(mv, San { pattern, mark: Mark::earned(&line.position) });
+            }
+            rest = after;
+            while let [Token { kind: Kind::Comment, span }, after @ ..] = rest {
+                observer.comment(record, *span);
+                rest = after;
             }
         }
-        record.tokens.len()
+        record.tokens.len() - rest.len()
     }
 
     fn play<O: Observer>(&mut self, san: San, index: usize, observer: &mut O) {

@@ -3,7 +3,7 @@
 use memchr::{memchr2, memchr3_iter};
 
 use super::{
-    LOOKAHEAD, scan,
+    LOOKAHEAD,
     space::{line_end, skip, starts_line},
     tag::find_section,
     window,
@@ -22,10 +22,9 @@ pub enum End {
 }
 
 /// The end of the comment that opens at `open`.
-#[inline(always)]
 pub fn end(text: &str, open: usize) -> End {
     let inside = &text.as_bytes()[open + 1..];
-    match scan::near::<4, 2>(inside, *b"{}").or_else(|| memchr2(b'{', b'}', inside)) {
+    match memchr2(b'{', b'}', inside) {
         Some(length) if length < LOOKAHEAD && inside[length] == b'}' => End::Closed(open + 1 + length),
         _ => doubtful_end(text, open),
     }

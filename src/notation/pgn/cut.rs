@@ -1,6 +1,6 @@
 //! Finding a place where PGN text can be cut, so that the pieces read as the whole does.
 
-use memchr::{memchr2, memmem};
+use memchr::{memchr2, memmem, memrchr_iter};
 
 use super::{Reader, Records, space, tag, window};
 
@@ -8,7 +8,10 @@ use super::{Reader, Records, space, tag, window};
 /// grammar's look-ahead past `horizon` unless the input ends first.
 pub fn last_boundary(text: &str, horizon: usize) -> Option<usize> {
     // The grammar itself has the last word. Starting it two games back only saves reading the whole text twice.
-    let openings = memmem::rfind_iter(&text.as_bytes()[..horizon], b"\n[Event \"").map(|newline| newline + 1);
+    let openings = memrchr_iter(b'v', &text.as_bytes()[..horizon])
+        .filter_map(|rare_letter| rare_letter.checked_sub(3))
+        .filter(|&newline| text.as_bytes()[newline..horizon].starts_with(b"\n[Event \""))
+        .map(|newline| newline + 1);
     let shortcut = openings.take(8).filter(|&at| surely_starts_game(text, at)).nth(2);
     shortcut
         .and_then(|start| item_ends(text, start, horizon).skip(1).last())

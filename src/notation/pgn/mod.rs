@@ -6,6 +6,7 @@
 mod comment;
 mod cut;
 mod movetext;
+mod movetext_shortcut;
 mod reader;
 mod records;
 mod scan;
@@ -13,6 +14,7 @@ mod skim;
 mod space;
 mod tag;
 mod tag_names;
+mod tag_shortcut;
 mod word;
 
 pub use cut::{last_boundary, next_game};

@@ -1,14 +1,14 @@
 //! The moves of one game, with their numbers, comments and variations, up to where the game ends.
 
 use super::{
-    DEEPEST_VARIATION, Kind, Overrun, Reader, Span, Token,
+    DEEPEST_VARIATION, Kind, Overrun, Reader, Token,
     comment::{self, End},
     skim::skim,
     space::{self, line_end, starts_line},
     tag, window,
     word::{self, Word},
 };
-use crate::notation::{san::Mark, san_shortcut::common_san};
+use crate::notation::san::Mark;
 
 /// What the reader must remember within one game's moves.
 #[derive(Default)]
@@ -31,11 +31,11 @@ impl Reader<'_> {
         let (kept_tokens, start) = (self.keeps_tokens, self.at);
         let closed = loop {
             match self.keeps_tokens {
-                true => self.common_tokens::<true>(&mut progress),
+                true => progress.moves += self.common_tokens::<true>(has_tags),
                 false if has_tags && (self.at > start || self.text[start..].starts_with("1.")) => {
                     self.at = skim(self.text.as_bytes(), self.at)
                 }
-                false => self.common_tokens::<false>(&mut progress),
+                false => progress.moves += self.common_tokens::<false>(has_tags),
             }
             match self.any_token(&mut progress) {
                 Step::GoOn => {}
@@ -45,46 +45,6 @@ impl Reader<'_> {
         };
         self.keeps_tokens = kept_tokens;
         closed
-    }
-
-    /// Reads plain moves, numbers and comments, and stops at anything else.
-    #[inline(never)]
-    fn common_tokens<const KEEPS: bool>(&mut self, progress: &mut Progress) {
-        let (text, has_tags, mut at, mut moves) = (self.text, progress.has_tags, self.at, 0);
-        // A vector of its own stays in registers.
-        let mut tokens = std::mem::take(&mut self.records.tokens);
-        let mut push = |kind, start, end| {
-            if KEEPS {
-                tokens.push(Token { span: Span::new(start, end), kind });
-            }
-        };
-        while let Some(&next) = text.as_bytes().get(at..).and_then(|rest| rest.first_chunk::<8>()) {
-            match next[0] {
-                b'A'..=b'h' => {
-                    let Some((san, length)) = common_san(next) else { break };
-                    push(Kind::Move(san), at, at + length);
-                    moves += 1;
-                    at += length + 1;
-                }
-                b'1'..=b'9' => {
-                    let Some((number, length)) = common_number(next).filter(|&(number, _)| number > 1 || has_tags)
-                    else {
-                        break;
-                    };
-                    push(Kind::Number(number), at, at + length);
-                    at += length + usize::from(next[length & 7] == b' ');
-                }
-                b'{' => {
-                    let End::Closed(close) = comment::end(text, at) else { break };
-                    push(Kind::Comment, at + 1, close);
-                    at = close + 1 + usize::from(text.as_bytes().get(close + 1) == Some(&b' '));
-                }
-                b' ' | b'\n' | b'\r' => at += 1,
-                _ => break,
-            }
-        }
-        (self.at, self.records.tokens) = (at, tokens);
-        progress.moves += moves;
     }
 
     #[inline(never)]
@@ -223,22 +183,5 @@ impl Reader<'_> {
             at = space::skip(ahead, at + line.len()).end;
         }
         true
-    }
-}
-
-/// A move number of up to three digits with one dot or three, and its length.
-#[inline(always)]
-fn common_number(bytes: [u8; 8]) -> Option<(u32, usize)> {
-    let digit = |byte: u8| u32::from(byte - b'0');
-    let (number, digits) = match bytes {
-        [a, b @ b'0'..=b'9', b'.', ..] => (digit(a) * 10 + digit(b), 2),
-        [a, b'.', ..] => (digit(a), 1),
-        [a, b @ b'0'..=b'9', c @ b'0'..=b'9', b'.', ..] => (digit(a) * 100 + digit(b) * 10 + digit(c), 3),
-        _ => return None,
-    };
-    match bytes[digits + 1..] {
-        [b' ' | b'\n' | b'\r' | b'A'..=b'h', ..] => Some((number, digits + 1)),
-        [b'.', b'.', b' ' | b'\n' | b'\r', ..] => Some((number, digits + 3)),
-        _ => None,
     }
 }

@@ -161,20 +161,17 @@ impl<'a> Reader<'a> {
     fn tags(&mut self) -> bool {
         let mut has_event = false;
         loop {
-            let found = tag::common_tag(self.text.as_bytes(), self.at);
-            let Some((tag, end)) = found.or_else(|| self.loose_tag()) else { return true };
-            if self.text.as_bytes()[tag.name.range()].eq_ignore_ascii_case(b"Event")
-                && std::mem::replace(&mut has_event, true)
-            {
-                return false;
+            let room = if self.keeps_tokens { usize::MAX } else { COMPARED_TAGS - self.own_tags().len() };
+            if !self.common_tags(room, &mut has_event) {
+                let Some((tag, end)) = self.loose_tag() else { return true };
+                if self.text[tag.name.range()].eq_ignore_ascii_case("Event") && std::mem::replace(&mut has_event, true)
+                {
+                    return false;
+                }
+                self.records.tags.extend((room > 0).then_some(tag));
+                self.at = end;
             }
-            if self.keeps_tokens || self.own_tags().len() < COMPARED_TAGS {
-                self.records.tags.push(tag);
-            }
-            self.at = end;
-            if self.text.as_bytes()[end..].starts_with(b"\n[") && found.is_some() {
-                self.at += 1;
-            } else if !self.gap_between_tags() {
+            if !self.gap_between_tags() {
                 return false;
             }
         }

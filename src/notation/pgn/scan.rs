@@ -1,51 +1,52 @@
-//! Searching the next few bytes. Tags and comments are mostly so short that a call to `memchr` costs more.
+//! Classifying many bytes at once. Each function gives a bit for each byte, the first lowest.
+//!
+//! Tags and comments are mostly so short that a call to `memchr` costs more.
 
-use wide::u8x16;
+use fearless_simd::{i8x32, mask8x32, prelude::*, u8x32, u8x64};
 
-/// One bit for each of the 32 bytes, the first lowest: whether `test` holds for it.
 #[inline(always)]
-fn mask(bytes: &[u8; 32], test: impl Fn(u8x16) -> u8x16) -> u32 {
-    let (halves, _) = bytes.as_chunks::<16>();
-    test(u8x16::from_array(halves[0])).to_bitmask() | test(u8x16::from_array(halves[1])).to_bitmask() << 16
+fn load<S: Simd>(simd: S, bytes: &[u8; 32]) -> u8x32<S> {
+    u8x32::from_slice(simd, bytes)
 }
 
 #[inline(always)]
-pub fn any_of<const N: usize>(bytes: &[u8; 32], wanted: [u8; N]) -> u32 {
-    mask(bytes, |half| wanted.into_iter().fold(u8x16::splat(0), |found, byte| found | half.simd_eq(u8x16::splat(byte))))
+fn within<S: Simd>(bytes: u8x32<S>, first: u8, last: u8) -> mask8x32<S> {
+    (bytes - first).simd_le(last - first)
 }
 
 #[inline(always)]
-pub fn letters(bytes: &[u8; 32]) -> u32 {
-    mask(bytes, |half| within(half | u8x16::splat(0x20), b'a', b'z'))
-}
-
-/// Where the first of `wanted` is, if it is within `BLOCKS` times 32 bytes and not among the last few of `bytes`.
-#[inline(always)]
-pub fn near<const BLOCKS: usize, const N: usize>(bytes: &[u8], wanted: [u8; N]) -> Option<usize> {
-    bytes.as_chunks::<32>().0.iter().take(BLOCKS).enumerate().find_map(|(index, block)| {
-        let found = any_of(block, wanted);
-        (found != 0).then(|| 32 * index + found.trailing_zeros() as usize)
-    })
+pub fn equal(simd: impl Simd, bytes: &[u8; 32], wanted: u8) -> u32 {
+    load(simd, bytes).simd_eq(wanted).to_bitmask() as u32
 }
 
 #[inline(always)]
-fn within(half: u8x16, first: u8, last: u8) -> u8x16 {
-    let place = half - u8x16::splat(first);
-    place.min(u8x16::splat(last - first)).simd_eq(place)
+pub fn letters(simd: impl Simd, bytes: &[u8; 32]) -> u32 {
+    within(load(simd, bytes) | 0x20, b'a', b'z').to_bitmask() as u32
+}
+
+/// The braces, and the three other ASCII characters after `z`. They take one comparison.
+#[inline(always)]
+pub fn past_letters<S: Simd>(simd: S, bytes: &[u8; 32]) -> u32 {
+    load(simd, bytes).bitcast::<i8x32<S>>().simd_gt(b'z' as i8).to_bitmask() as u32
+}
+
+#[inline(always)]
+pub fn quotes_and_line_ends(simd: impl Simd, bytes: &[u8; 64]) -> u64 {
+    let bytes = u8x64::from_slice(simd, bytes);
+    (bytes.simd_eq(b'"') | bytes.simd_eq(b'\n') | bytes.simd_eq(b'\r')).to_bitmask()
 }
 
 /// Letters, digits, spaces and the marks of ordinary moves.
 #[inline(always)]
-pub fn plain(bytes: &[u8; 32]) -> u32 {
-    mask(bytes, |half| {
-        let marks =
-            b".+?".iter().fold(within(half, b' ', b'$'), |found, &mark| found | half.simd_eq(u8x16::splat(mark)));
-        marks | within(half, b'0', b'9') | within(half | u8x16::splat(0x20), b'a', b'z')
-    })
+pub fn plain(simd: impl Simd, bytes: &[u8; 32]) -> u32 {
+    let bytes = load(simd, bytes);
+    let marks = within(bytes, b' ', b'$') | bytes.simd_eq(b'.') | bytes.simd_eq(b'+') | bytes.simd_eq(b'?');
+    (marks | within(bytes, b'0', b'9') | within(bytes | 0x20, b'a', b'z')).to_bitmask() as u32
 }
 
 /// Letters, digits and `{`.
 #[inline(always)]
-pub fn word_starts(bytes: &[u8; 32]) -> u32 {
-    mask(bytes, |half| within(half, b'0', b'9') | within(half, b'A', b'Z') | within(half, b'a', b'{'))
+pub fn word_starts(simd: impl Simd, bytes: &[u8; 32]) -> u32 {
+    let bytes = load(simd, bytes);
+    (within(bytes, b'0', b'9') | within(bytes, b'A', b'Z') | within(bytes, b'a', b'{')).to_bitmask() as u32
 }

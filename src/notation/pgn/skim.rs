@@ -1,5 +1,7 @@
 //! Passing over movetext that cannot end its game, without reading its words.
 
+use fearless_simd::{Level, Simd, dispatch};
+
 use super::{LOOKAHEAD, scan};
 
 /// Each bit says whether an odd number of `bits` are set up to and including it.
@@ -13,16 +15,21 @@ fn parity(bits: u32) -> u32 {
 /// Letters, digits and simple comments are passed. Every result has some other character, and prose can end a game
 /// only after a blank line or a drawn rule.
 pub fn skim(bytes: &[u8], start: usize) -> usize {
+    dispatch!(Level::new(), simd => skim_with(simd, bytes, start))
+}
+
+#[inline(always)]
+fn skim_with(simd: impl Simd, bytes: &[u8], start: usize) -> usize {
     let (mut at, mut in_comment, mut comment_start) = (start, false, start);
     let stop = loop {
         let Some(block) = bytes[at..].first_chunk::<33>() else { break at };
         let (Some(here), Some(next)) = (block.first_chunk::<32>(), block.last_chunk::<32>()) else { break at };
-        let (opens, closes) = (scan::any_of(here, [b'{']), scan::any_of(here, [b'}']));
+        let (opens, closes) = (scan::equal(simd, here, b'{'), scan::equal(simd, here, b'}'));
         let inside = parity(opens | closes) ^ u32::from(in_comment).wrapping_neg();
-        let mut doubtful = !(inside | closes | scan::plain(here)) | opens & !inside | closes & inside;
+        let mut doubtful = !(inside | closes | scan::plain(simd, here)) | opens & !inside | closes & inside;
         if doubtful != 0 {
-            doubtful &= !(scan::any_of(here, [b'\n']) & scan::word_starts(next)
-                | scan::any_of(here, [b'\r']) & scan::any_of(next, [b'\n']));
+            doubtful &= !(scan::equal(simd, here, b'\n') & scan::word_starts(simd, next)
+                | scan::equal(simd, here, b'\r') & scan::equal(simd, next, b'\n'));
         }
         if doubtful != 0 {
             let before = (1 << doubtful.trailing_zeros()) - 1;

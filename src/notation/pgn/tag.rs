@@ -11,7 +11,7 @@ use nom::{
 };
 
 use super::{
-    RawTag, Span, scan,
+    RawTag, Span,
     space::{line_end, starts_line},
     tag_names::{is_name_part, known_index},
     window, word,
@@ -73,19 +73,6 @@ pub fn starts_section(text: &str, at: usize) -> bool {
 /// Where the first tag section between `from` and `to` starts.
 pub fn find_section(text: &str, from: usize, to: usize) -> Option<usize> {
     memchr::memchr_iter(b'[', &text.as_bytes()[from..to]).map(|found| from + found).find(|&at| starts_section(text, at))
-}
-
-/// The tag at `at`, if it is written `[Name "value"]` with no inner quote and ends its line. Also gives its end.
-#[inline(always)]
-pub fn common_tag(bytes: &[u8], at: usize) -> Option<(RawTag, usize)> {
-    let [b'[', rest @ ..] = bytes.get(at..)? else { return None };
-    let name_length = scan::letters(rest.first_chunk()?).trailing_ones() as usize;
-    let ([b' ', b'"', rest @ ..], 1..) = (&rest[name_length..], name_length) else { return None };
-    let length = scan::near::<8, 3>(rest, *b"\"\n\r")?;
-    let [b'"', b']', b'\n' | b'\r', ..] = rest[length..] else { return None };
-    let (name, value) = (at + 1, at + name_length + 3);
-    let (name, value) = (Span::new(name, name + name_length), Span::new(value, value + length));
-    Some((RawTag { name, value, is_regular: true }, value.end() + 2))
 }
 
 /// A tag and where it ends.

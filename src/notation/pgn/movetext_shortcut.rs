@@ -1,0 +1,170 @@
+//! Reading movetext as programs write it. It is a shortcut only: whatever it reads, the grammar reads the same.
+
+use std::hint::cold_path;
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::{
+    Kind, Reader, Span, Token,
+    comment::{self, End},
+    scan,
+};
+use crate::notation::san_shortcut::{MarkedMove, common_san, rarer_san};
+
+/// Holds a number, a move and a short comment, so that one check of the bounds serves for all three.
+type Window = [u8; 64];
+
+/// A number, a move, a NAG and a comment.
+const TOKENS_A_TURN: usize = 4;
+
+impl Reader<'_> {
+    /// Reads standard moves, numbers and comments, and stops at anything else. Gives the number of moves.
+    #[inline(never)]
+    pub(super) fn common_tokens<const KEEPS: bool>(&mut self, has_tags: bool) -> usize {
+        dispatch!(Level::new(), simd => self.common_tokens_with::<KEEPS>(simd, has_tags))
+    }
+
+    #[inline(always)]
+    fn common_tokens_with<const KEEPS: bool>(&mut self, simd: impl Simd, has_tags: bool) -> usize {
+        let (text, mut at, mut moves) = (self.text, self.at, 0);
+        // Without tags, move 1 may start another game.
+        let least_number = if has_tags { 1 } else { 2 };
+        // A vector that is never lent, not even to grow, stays in registers.
+        let mut tokens = std::mem::take(&mut self.records.tokens);
+        let mut last_window: Window;
+        // A turn of the loop takes a move with its number and comment, so that each test is easy to predict.
+        loop {
+            let rest = &text.as_bytes()[at..];
+            let window = if let Some(window) = rest.first_chunk() {
+                window
+            } else {
+                last_window = padded(rest);
+                &last_window
+            };
+            if KEEPS && tokens.capacity() - tokens.len() < TOKENS_A_TURN {
+                tokens = grown(tokens);
+            }
+            let mut push = |kind, start: usize, end: usize| {
+                if KEEPS {
+                    // This lets the compiler drop the code that grows the vector.
+                    assert!(tokens.len() != tokens.capacity());
+                    tokens.push(Token { span: Span::new(at + start, at + end), kind });
+                }
+            };
+            let mut used = 0;
+            if let b'1'..=b'9' = window[0] {
+                let Some((number, length, with_gap)) = common_number(window).filter(|read| read.0 >= least_number)
+                else {
+                    break;
+                };
+                push(Kind::Number(number), 0, length);
+                used = with_gap;
+            }
+            if let Some((san, length)) = common_san(part(window, used)) {
+                push(Kind::Move(san), used, used + length);
+                (used, moves) = (used + length + 1, moves + 1);
+            } else if let b' ' | b'\n' | b'\r' = window[used] {
+                used += 1;
+            } else if window[used] != b'{' {
+                let Some(MarkedMove { san, length, nag }) = rarer_san(part(window, used)) else {
+                    at += used;
+                    break;
+                };
+                push(Kind::Move(san), used, used + length);
+                used += length;
+                if let Some((nag, length)) = nag {
+                    push(Kind::Nag(nag), used, used + length);
+                    used += length;
+                }
+                (used, moves) = (used + 1, moves + 1);
+            }
+            if window[used] == b'{' {
+                let inside = used + 1;
+                let length = scan::past_letters(simd, part(window, inside)).trailing_zeros() as usize;
+                if *part(window, inside + length) == *b"} " && length < 32 {
+                    push(Kind::Comment, inside, inside + length);
+                    used = inside + length + 2;
+                } else {
+                    cold_path();
+                    let End::Closed(close) = comment::end(text, at + used) else {
+                        at += used;
+                        break;
+                    };
+                    push(Kind::Comment, inside, close - at);
+                    used = close + 1 - at;
+                }
+            }
+            at += used;
+        }
+        (self.at, self.records.tokens) = (at, tokens);
+        moves
+    }
+}
+
+#[inline(always)]
+fn part<const N: usize>(window: &Window, start: usize) -> &[u8; N] {
+    window[start..].first_chunk().expect("the window has room for all that a turn reads")
+}
+
+/// The zeros are no part of any token.
+#[cold]
+fn padded(rest: &[u8]) -> Window {
+    let mut window = [0; _];
+    window[..rest.len()].copy_from_slice(rest);
+    window
+}
+
+#[cold]
+#[inline(never)]
+fn grown(mut tokens: Vec<Token>) -> Vec<Token> {
+    tokens.reserve(TOKENS_A_TURN);
+    tokens
+}
+
+/// A move number of up to three digits with one dot or three: its value, its length, and that with the gap after it.
+#[inline(always)]
+fn common_number(window: &Window) -> Option<(u32, usize, usize)> {
+    let digit = |place: usize| u32::from(window[place]).wrapping_sub(b'0'.into());
+    if digit(1) > 9 {
+        dots::<1>(window, digit(0))
+    } else if digit(2) > 9 {
+        dots::<2>(window, digit(0) * 10 + digit(1))
+    } else {
+        dots::<3>(window, digit(0) * 100 + digit(1) * 10 + digit(2))
+    }
+}
+
+#[inline(always)]
+fn dots<const DIGITS: usize>(window: &Window, number: u32) -> Option<(u32, usize, usize)> {
+    let (dots, gap) = match part::<4>(window, DIGITS) {
+        after if after.starts_with(b". ") => (1, 1),
+        after if after == b"... " => (3, 1),
+        [b'.', b'\n' | b'\r' | b'A'..=b'h', ..] => (1, 0),
+        [b'.', b'.', b'.', b'\n' | b'\r'] => (3, 0),
+        _ => return None,
+    };
+    Some((number, DIGITS + dots, DIGITS + dots + gap))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::notation::pgn::{Reader, Records};
+
+    /// The shortcut takes no tab for a gap, so with tabs the grammar reads everything.
+    #[test]
+    fn the_shortcut_agrees_with_the_grammar() {
+        let words = "1. 7... 12. 12... 123. 1234. 12.. 3.e4 4.O-O e4 Nf3+ exd8=Q# bxg5 O-O O-O-O+ Qh4?! e4+- N $1 ( ) \
+                     {} {a} {|} {a}e4 {0123456789012345678901234567890} {01234567890123456789012345678901} {a{b} é";
+        let (words, mut random): (Vec<&str>, _) = (words.split(' ').collect(), fastrand::Rng::with_seed(3));
+        let tokens = |text: &str| {
+            let mut records = Records::default();
+            Reader::new(text, 0, &mut records).read_until(text.len());
+            records.tokens
+        };
+        for _ in 0..5000 {
+            let chosen: Vec<&str> = (0..random.usize(..40)).map(|_| words[random.usize(..words.len())]).collect();
+            let [fast, slow] = [" ", "\t"].map(|gap| format!("[Event \"?\"]\n{}", chosen.join(gap)));
+            assert_eq!(tokens(&fast), tokens(&slow), "{fast}");
+        }
+    }
+}
