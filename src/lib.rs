@@ -24,6 +24,9 @@ mod batch;
 pub mod cli;
 mod engine;
 mod formats;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod game;
 mod notation;
 #[cfg(feature = "cli")]

@@ -133,7 +133,7 @@ impl<'a> Worker<'a> {
             let (number, findings) = (self.game.number, &mut self.game.verdict.findings);
             let source = record.item.foreign_source.unwrap_or(record.item.span);
             if let Some(at) = chunk.first_cyrillic.take_if(|at| *at < source.end()) {
-                findings.insert(0, guessed_encoding(text, at.max(source.start()), origin));
+                findings.insert(0, guessed_encoding(&text[..source.end()], at.max(source.start()), origin));
             }
             let number = record.is_game().then_some(number);
             done.reports.extend(findings.drain(..).map(|finding| Report::about_record(&file, number, record, finding)));

@@ -16,6 +16,7 @@ use crate::{
     batch::{Entry, Job},
     formats::write::{
         export::{Export, Format, Part},
+        joined::Joined,
         original,
         pgn::{Strip, Style},
         table::Rows,
@@ -76,14 +77,14 @@ pub struct Convert<'a> {
 #[derive(Default)]
 pub struct Converted {
     part: Part,
-    rejects: Vec<u8>,
+    rejects: Joined,
 }
 
 impl Convert<'_> {
     /// Writes a game that has been read.
     pub fn write(&self, entry: &Entry<'_, '_>, review: Option<&Review>, output: &mut Converted) {
         if self.has_rejects && entry.game.verdict.status == Status::Invalid {
-            original::write(entry.record, &mut output.rejects);
+            output.rejects.add(|out| original::write(entry.record, out));
         } else {
             self.export.write(entry.game, review, entry.record, &mut output.part);
         }

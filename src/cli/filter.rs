@@ -23,9 +23,9 @@ use crate::{
     },
     formats::{
         cells::printable,
-        has_tags,
         write::{
             export::{Export, Format},
+            joined::{Joined, Seam},
             original,
             table::Rows,
         },
@@ -107,7 +107,7 @@ struct Filter<'a> {
 
 impl Job for Filter<'_> {
     /// The games, and the rejects.
-    type Output = (Vec<Chosen>, Vec<u8>);
+    type Output = (Vec<Chosen>, Joined);
 
     fn run(&self, entry: &mut Entry<'_, '_>, (games, rejects): &mut Self::Output) {
         let kept = self.export.as_written(entry.record);
@@ -119,7 +119,7 @@ impl Job for Filter<'_> {
             return;
         }
         if self.has_rejects && entry.game.verdict.status == Status::Invalid {
-            original::write(entry.record, rejects);
+            rejects.add(|out| original::write(entry.record, out));
         } else {
             games.push(
                 self.arrangement.choose(entry.game, kept.unwrap_or_else(|| self.export.text(entry.game, entry.record))),
@@ -133,16 +133,13 @@ struct Outputs {
     folder: Option<Folder>,
     duplicates: Option<Output>,
     is_pgn: bool,
-    /// Whether the last game has tags and no closing result.
-    is_open: bool,
+    seam: Seam,
     dropped: u64,
 }
 
 impl Shelf for Outputs {
     fn keep(&mut self, part: &str, game: &[u8]) -> io::Result<()> {
-        // Games without tags stay apart anyway, by starting again at move 1.
-        let is_open = self.is_pgn && original::is_open(game) && has_tags(&String::from_utf8_lossy(game));
-        let joint = if std::mem::replace(&mut self.is_open, is_open) { original::joint(game) } else { b"" };
+        let joint = if self.is_pgn { self.seam.before_game(game) } else { b"" };
         [joint, game].into_iter().try_for_each(|text| match &mut self.folder {
             Some(folder) => folder.write(part, text),
             None => self.file.write_all(text),
@@ -196,11 +193,11 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         folder_path.as_deref().map(|path| Folder::create(path, extension)).transpose().with_context(folder_failure)?;
     let duplicates = duplicates.as_deref().map(destination::create).transpose()?;
     let (mut outputs, mut arranger, mut console) = (
-        Outputs { file, folder, duplicates, is_pgn: kind == Kind::Pgn, is_open: false, dropped: 0 },
+        Outputs { file, folder, duplicates, is_pgn: kind == Kind::Pgn, seam: Seam::Closed, dropped: 0 },
         Arranger::new(&arrangement),
         Console::new(),
     );
-    let take = |(games, rejects): (Vec<Chosen>, Vec<u8>)| {
+    let take = |(games, rejects): (Vec<Chosen>, Joined)| {
         games.into_iter().try_for_each(|game| arranger.add(game, &mut outputs)).and_then(|()| rewrite.reject(&rejects))
     };
     let summary = batch.run(&job, &mut Beside { console: &mut console, take })?;

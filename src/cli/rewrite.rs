@@ -15,6 +15,7 @@ use super::{
 use crate::{
     Batch, Summary,
     batch::{Compression, Output},
+    formats::write::joined::{Joined, Seam},
 };
 
 #[derive(clap::Args)]
@@ -30,6 +31,7 @@ pub struct Targets {
 pub struct Rewrite<'a> {
     targets: &'a Targets,
     rejects: Option<Output>,
+    rejects_seam: Seam,
     other: Option<Output>,
     replaces_input: bool,
 }
@@ -53,14 +55,21 @@ impl Targets {
         let rejects = self.rejects.as_deref().map(destination::create).transpose()?;
         Ok((
             self.destination.open()?,
-            Rewrite { targets: self, rejects, other: None, replaces_input: replaced.is_some() },
+            Rewrite {
+                targets: self,
+                rejects,
+                rejects_seam: Seam::Closed,
+                other: None,
+                replaces_input: replaced.is_some(),
+            },
         ))
     }
 }
 
 impl Rewrite<'_> {
-    pub fn reject(&mut self, games: &[u8]) -> io::Result<()> {
-        self.rejects.as_mut().map_or(Ok(()), |rejects| rejects.write_all(games))
+    pub fn reject(&mut self, games: &Joined) -> io::Result<()> {
+        let Some(rejects) = &mut self.rejects else { return Ok(()) };
+        rejects.write_all(self.rejects_seam.before_games(games)).and_then(|()| rejects.write_all(&games.text))
     }
 
     /// Takes one more file, to appear with the others.

@@ -17,6 +17,8 @@ use std::time::Duration;
 
 pub use level::{Level, Player};
 pub use outside::OutsideEngine;
+#[cfg(any(test, fuzzing))]
+pub use outside::Reply;
 pub use pool::Engines;
 pub use search::Searcher;
 

@@ -196,18 +196,22 @@ fn limit(words: &[&str], position: &Position) -> (Limit, Option<Duration>) {
 }
 
 fn report(analysis: &Analysis, position: &Position, started: Instant, say: fn(&str)) {
-    let (nodes, elapsed) = (analysis.nodes, started.elapsed());
+    info_lines(analysis, position, started.elapsed()).for_each(|line| say(&line));
+}
+
+pub fn info_lines(analysis: &Analysis, position: &Position, elapsed: Duration) -> impl Iterator<Item = String> {
+    let nodes = analysis.nodes;
     let (milliseconds, speed) = (elapsed.as_millis(), (nodes as f64 / elapsed.as_secs_f64().max(1e-6)) as u64);
-    for (rank, variation) in (1..).zip(&analysis.variations) {
+    (1..).zip(&analysis.variations).map(move |(rank, variation)| {
         let score = match variation.score {
             Score::Centipawns(centipawns) => format!("cp {centipawns}"),
             Score::Mate(moves) => format!("mate {moves}"),
         };
         let line: Vec<String> = variation.moves.iter().map(|&mv| position.uci(mv)).collect();
-        say(&format!(
+        format!(
             "info depth {} multipv {rank} score {score} nodes {nodes} nps {speed} time {milliseconds} pv {}",
             variation.depth,
             line.join(" ")
-        ));
-    }
+        )
+    })
 }

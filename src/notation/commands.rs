@@ -102,6 +102,10 @@ impl Readings {
     pub fn of<'a>(comments: impl Iterator<Item = &'a str>, black_moved: bool) -> Readings {
         let mut readings = Readings::default();
         for comment in comments {
+            if let Some(clock) = lone_clock(comment) {
+                readings.clock.get_or_insert(clock);
+                continue;
+            }
             for Command { name, argument, .. } in commands(comment) {
                 match name {
                     "clk" => readings.clock = readings.clock.or_else(|| duration(argument)),
@@ -123,6 +127,13 @@ impl Readings {
         }
         readings
     }
+}
+
+/// The seconds in a comment that is `[%clk 1:02:03]` and no more, as most comments are.
+fn lone_clock(comment: &str) -> Option<f64> {
+    let &[hours, b':', m1, m2, b':', s1, s2, b']'] = comment.strip_prefix("[%clk ")?.as_bytes() else { return None };
+    let add = |sum, (digit, seconds): (u8, u32)| Some(sum + char::from(digit).to_digit(10)? * seconds);
+    [(hours, 3600), (m1, 600), (m2, 60), (s1, 10), (s2, 1)].into_iter().try_fold(0, add).map(f64::from)
 }
 
 /// `1:02:03.4`, `02:03` or `3`.

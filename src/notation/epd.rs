@@ -32,6 +32,11 @@ pub fn split(line: &str) -> (&str, &str) {
     if is_operation { (position, operations) } else { (line, "") }
 }
 
+/// Whether the first word of `operations` would be read as a FEN's counter.
+pub fn starts_like_counter(operations: &str) -> bool {
+    fen::counter(operations).is_ok()
+}
+
 /// The operations in `text`. The last may lack its semicolon.
 pub fn operations(mut text: &str) -> impl Iterator<Item = Operation<'_>> {
     std::iter::from_fn(move || {

@@ -34,9 +34,8 @@ pub(super) fn fields(text: &str) -> Result<(&str, Setup), FenError> {
     let board = board(placement).map_err(FenError)?;
     let turn = one_of("wbWB").map(|c| if matches!(c, 'w' | 'W') { Color::White } else { Color::Black });
     let en_passant = san::square.map(Some).or(value(None, dash));
-    let counter = || whole(u32).or(value(0, whole(dash)));
     let (rest, (turn, castling, en_passant, halfmove_clock, move_number)) =
-        (opt(whole(turn)), opt(whole(castling)), opt(whole(en_passant)), opt(counter()), opt(counter()))
+        (opt(whole(turn)), opt(whole(castling)), opt(whole(en_passant)), opt(counter), opt(counter))
             .parse(rest)
             .unwrap_or((rest, Default::default()));
     let setup = Setup {
@@ -56,6 +55,10 @@ pub fn starts_with_board(text: &str) -> bool {
         let foreign = word.chars().filter(|&c| !"/12345678pnbrqkPNBRQK".contains(c)).count();
         word.matches('/').count() >= 5 && foreign <= 3
     })
+}
+
+pub(super) fn counter(input: &str) -> Parsed<'_, u32> {
+    whole(u32).or(value(0, whole(dash))).parse(input)
 }
 
 fn field(input: &str) -> Parsed<'_, &str> {

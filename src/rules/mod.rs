@@ -30,5 +30,8 @@ pub use moves::Move;
 pub use pattern::{Pattern, PieceMove, Unresolved};
 pub use piece::{Color, Piece, Role};
 pub use position::Position;
+#[cfg(any(test, fuzzing))]
+pub use setup::LARGEST_COUNTER;
 pub use setup::{CastlingClaim, Setup, SetupRepair};
 pub use square::{File, Rank, Square};
+pub(crate) use zobrist::mix;

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Board, Color, File, Position, Rank, Role, Square, Wing, bitboard::Bitboard, illegal::Placed};
 
 /// Far above any real game, and low enough that counting on cannot overflow.
-const LARGEST_COUNTER: u32 = 1_000_000_000;
+pub const LARGEST_COUNTER: u32 = 1_000_000_000;
 
 /// A position as written, not yet checked.
 #[derive(Clone, Debug)]

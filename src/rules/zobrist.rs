@@ -2,12 +2,15 @@
 
 use super::{Color, Square, attacks::table, bitboard::Bitboard};
 
-/// SplitMix64.
-const fn random(seed: usize) -> u64 {
-    let mut bits = (seed as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+/// SplitMix64's last step. Samples and shards rest on it too, so it must never change.
+pub const fn mix(mut bits: u64) -> u64 {
     bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     bits ^ bits >> 31
+}
+
+const fn random(seed: usize) -> u64 {
+    mix((seed as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15))
 }
 
 /// By square, colour and slot. The slots after the six roles stand for an empty square, and hash to nothing.

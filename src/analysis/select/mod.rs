@@ -13,7 +13,7 @@ use crate::{
         pgn::Record,
         values::{self, Date},
     },
-    rules::{Ending, Position},
+    rules::{Ending, Position, mix},
 };
 
 /// What a game must meet: all that is set, and within a list any one.
@@ -76,7 +76,7 @@ pub struct Selection {
     valid: bool,
     /// About this share of the games, the same ones on any machine
     #[cfg_attr(feature = "cli", arg(long, value_name = "FRACTION", value_parser = criteria::fraction))]
-    sample: Option<f64>,
+    pub sample: Option<f64>,
     /// Picks another sample
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", requires = "sample"))]
     sample_seed: Option<u64>,
@@ -86,13 +86,6 @@ pub struct Selection {
     /// Share K of N, for N machines that each read all the input
     #[cfg_attr(feature = "cli", arg(long, value_name = "K/N", conflicts_with = "limit"))]
     shard: Option<Shard>,
-}
-
-/// SplitMix64's last step. Samples and shards rest on it, so it must never change.
-fn mix(mut bits: u64) -> u64 {
-    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ bits >> 31
 }
 
 /// A hash that is the same on every machine and in every release.

@@ -35,7 +35,7 @@ impl MoveCounter {
             for mv in game.moves() {
                 let captured = position.captured_by(mv);
                 position.apply(mv);
-                counter.moved(mv, captured, &position);
+                counter.moved(mv, captured, position.is_check(), &position);
             }
         }
         counter
@@ -68,7 +68,7 @@ impl Observer for MoveCounter {
     }
 
     #[inline(always)]
-    fn moved(&mut self, mv: Move, captured: Option<Role>, after: &Position) {
+    fn moved(&mut self, mv: Move, captured: Option<Role>, is_check: bool, after: &Position) {
         if self.depth > 0 {
             return;
         }
@@ -77,7 +77,7 @@ impl Observer for MoveCounter {
         self.settled = [self.settled[0].min(standing), self.settled[1].max(standing)];
         self.material += after.turn().pick(-worth, worth);
         self.moves.captures += u64::from(worth > 0);
-        self.moves.checks += u64::from(after.is_check());
+        self.moves.checks += u64::from(is_check);
         if !mv.is_plain() {
             self.special(mv, !after.turn());
         }

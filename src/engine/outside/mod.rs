@@ -10,7 +10,7 @@ use std::{
 };
 
 use process::Process;
-use reply::{Info, Lines, legal_move};
+pub use reply::Reply;
 
 use super::{Analysis, Engine, EngineError, Limit, Query};
 use crate::notation::quoted;
@@ -134,24 +134,8 @@ impl Engine for OutsideEngine {
             limits.into_iter().filter_map(|(name, value)| Some(format!(" {name} {}", value?))).collect();
         let command =
             format!("position fen {start}{}{moves}\ngo{limits}", if moves.is_empty() { "" } else { " moves" });
-        let mut lines = Lines::new(wanted);
-        let answer = self.ask(&command, "bestmove", time_allowed(query.limit), |line| {
-            let mut words = line.split_whitespace();
-            if words.next() == Some("info") {
-                lines.hear(Info::read(words), &position);
-            }
-        })?;
-        let best = match answer.split_whitespace().nth(1) {
-            None | Some("(none)" | "0000") => {
-                return Err(self.error(&format!("gave no move in {position}, which has legal moves")));
-            }
-            Some(text) => legal_move(&position, text)
-                .ok_or_else(|| self.error(&format!("played the illegal move {} in {position}", quoted(text))))?,
-        };
-        let nodes = lines.nodes;
-        let variations = lines
-            .led_by(best)
-            .ok_or_else(|| self.error(&format!("gave no score for {position}; allow it more nodes or time")))?;
-        Ok(Analysis { variations, nodes })
+        let mut reply = Reply::new(&position, wanted);
+        let answer = self.ask(&command, "bestmove", time_allowed(query.limit), |line| reply.hear(line))?;
+        reply.conclude(&answer).map_err(|fault| self.error(&fault))
     }
 }

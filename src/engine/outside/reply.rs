@@ -1,27 +1,27 @@
 //! What an engine says while it searches.
 
 use crate::{
-    engine::Variation,
-    notation::commands::Score,
+    engine::{Analysis, Variation},
+    notation::{commands::Score, quoted},
     rules::{Move, Position},
 };
 
 /// The parts of an `info` line that matter here.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Info<'a> {
+struct Info<'a> {
     /// From 1.
-    pub rank: Option<usize>,
-    pub depth: Option<u32>,
-    pub nodes: Option<u64>,
-    pub score: Option<Score>,
+    rank: Option<usize>,
+    depth: Option<u32>,
+    nodes: Option<u64>,
+    score: Option<Score>,
     /// Whether the score is only a floor or a ceiling.
-    pub is_bound: bool,
-    pub line: Vec<&'a str>,
+    is_bound: bool,
+    line: Vec<&'a str>,
 }
 
 impl<'a> Info<'a> {
     /// Reads the words after `info`. Unknown ones are passed over, as the protocol asks.
-    pub fn read(words: impl Iterator<Item = &'a str>) -> Info<'a> {
+    fn read(words: impl Iterator<Item = &'a str>) -> Info<'a> {
         let (mut info, mut words) = (Info::default(), words.peekable());
         while let Some(word) = words.next() {
             let mut number = || words.next_if(|next| next.parse::<i64>().is_ok())?.parse::<i64>().ok();
@@ -45,25 +45,32 @@ impl<'a> Info<'a> {
     }
 }
 
-pub fn legal_move(position: &Position, text: &str) -> Option<Move> {
+fn legal_move(position: &Position, text: &str) -> Option<Move> {
     position.parse_move(text).ok().filter(|mv| !mv.is_null())
 }
 
-/// The latest word on each rank.
-pub struct Lines {
+/// The latest word on each rank, in the search of one position.
+pub struct Reply<'a> {
+    position: &'a Position,
     /// With whether the score is only a bound.
     ranks: Vec<Option<(Variation, bool)>>,
     /// The latest exact score, or failing that bound, which may have come without a line.
     last_score: Option<(Score, u32, bool)>,
-    pub nodes: u64,
+    nodes: u64,
 }
 
-impl Lines {
-    pub fn new(wanted: usize) -> Lines {
-        Lines { ranks: vec![None; wanted], last_score: None, nodes: 0 }
+impl<'a> Reply<'a> {
+    pub fn new(position: &'a Position, wanted: usize) -> Reply<'a> {
+        Reply { position, ranks: vec![None; wanted], last_score: None, nodes: 0 }
     }
 
-    pub fn hear(&mut self, info: Info<'_>, position: &Position) {
+    /// Takes any line that comes before `bestmove`.
+    pub fn hear(&mut self, line: &str) {
+        let mut words = line.split_whitespace();
+        if words.next() != Some("info") {
+            return;
+        }
+        let info = Info::read(words);
         self.nodes = info.nodes.unwrap_or(self.nodes);
         let (index, depth) = (info.rank.unwrap_or(1).saturating_sub(1), info.depth.unwrap_or(0));
         let (Some(score), Some(slot)) = (info.score, self.ranks.get_mut(index)) else { return };
@@ -71,7 +78,7 @@ impl Lines {
             self.last_score = Some((score, depth, info.is_bound));
         }
         // Some engines end a line with moves from their tables that are not legal.
-        let mut after = position.clone();
+        let mut after = self.position.clone();
         let moves: Vec<Move> =
             info.line.iter().map_while(|text| legal_move(&after, text).inspect(|&mv| after.apply(mv))).collect();
         if !moves.is_empty() && (!info.is_bound || slot.as_ref().is_none_or(|&(_, was_bound)| was_bound)) {
@@ -79,8 +86,21 @@ impl Lines {
         }
     }
 
+    /// Takes the `bestmove` line. The error says what the engine did wrong.
+    pub fn conclude(self, answer: &str) -> Result<Analysis, String> {
+        let (position, nodes) = (self.position, self.nodes);
+        let best = match answer.split_whitespace().nth(1) {
+            None | Some("(none)" | "0000") => return Err(format!("gave no move in {position}, which has legal moves")),
+            Some(text) => legal_move(position, text)
+                .ok_or_else(|| format!("played the illegal move {} in {position}", quoted(text)))?,
+        };
+        let variations =
+            self.led_by(best).ok_or_else(|| format!("gave no score for {position}; allow it more nodes or time"))?;
+        Ok(Analysis { variations, nodes })
+    }
+
     /// The variations with that of `best` first, or `None` if no score was given.
-    pub fn led_by(self, best: Move) -> Option<Vec<Variation>> {
+    fn led_by(self, best: Move) -> Option<Vec<Variation>> {
         let wanted = self.ranks.len();
         let heard: Vec<Variation> = self.ranks.into_iter().flatten().map(|(variation, _)| variation).collect();
         let (score, depth, _) = self.last_score?;
@@ -101,7 +121,8 @@ mod tests {
 
     #[test]
     fn a_bound_never_replaces_an_exact_score() {
-        let (position, mut lines) = (Position::default(), Lines::new(2));
+        let position = Position::default();
+        let mut reply = Reply::new(&position, 2);
         for text in [
             "depth 5 multipv 1 score cp 30 nodes 10 pv e2e4 e7e5 e1e8 time 3",
             "depth 5 multipv 2 score mate -2 pv f2f3",
@@ -109,10 +130,10 @@ mod tests {
             "string score cp 7 pv a2a3",
             "multipv 99999999999999999999 score cp",
         ] {
-            lines.hear(Info::read(text.split(' ')), &position);
+            reply.hear(&format!("info {text}"));
         }
-        assert_eq!(lines.nodes, 99);
-        let variations = lines.led_by(position.parse_move("e4").unwrap()).unwrap();
+        let Analysis { variations, nodes } = reply.conclude("bestmove e2e4").unwrap();
+        assert_eq!(nodes, 99);
         let read: Vec<_> = variations.iter().map(|it| (it.score, it.depth, it.moves.len())).collect();
         assert_eq!(read, [(Score::Centipawns(30), 5, 2), (Score::Mate(-2), 5, 1)]);
     }

@@ -87,10 +87,13 @@ impl Header {
             }
             let names = |delimiter| Some((delimiter, reader(line, delimiter).records().next()?.ok()?));
             let has = |names: &StringRecord, wanted: &str| names.iter().any(|name| folded(name) == wanted);
-            let has_games = |(_, names): &(u8, StringRecord)| {
-                ["fen", "startfen"].iter().chain(&MOVE_COLUMNS).any(|column| has(names, column))
-            };
-            let split = delimiters.iter().filter_map(|&delimiter| names(delimiter)).filter(has_games);
+            let game_columns = || ["fen", "startfen"].into_iter().chain(MOVE_COLUMNS);
+            let has_games = |(_, names): &(u8, StringRecord)| game_columns().any(|column| has(names, column));
+            // Setting a reader up takes longer than reading a small file.
+            let letters = folded(line);
+            let may_be_header = game_columns().any(|column| letters.contains(column));
+            let split =
+                delimiters.iter().filter(|_| may_be_header).filter_map(|&delimiter| names(delimiter)).filter(has_games);
             if let Some((delimiter, names)) = split.rev().max_by_key(|(_, names)| names.len()) {
                 if has(&names, "ply") && has(&names, "game") && !has(&names, "moves") {
                     return Some(Err("it is a table with a move a row, and only a game a row can be read"));

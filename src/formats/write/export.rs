@@ -5,6 +5,7 @@ use std::io::{self, Write};
 #[cfg(feature = "parquet")]
 use super::table::parquet::{Batch, ParquetWriter};
 use super::{
+    joined::{Joined, Seam},
     json, original,
     pgn::{self, Style},
     positions,
@@ -52,7 +53,8 @@ pub struct Export {
 /// Some games in the output's format.
 #[derive(Default)]
 pub struct Part {
-    bytes: Vec<u8>,
+    /// Only PGN games need joining.
+    games: Joined,
     #[cfg(feature = "parquet")]
     columns: Batch,
     scratch: Vec<u8>,
@@ -107,7 +109,7 @@ impl Export {
     }
 
     pub fn write(&self, game: &Game, review: Option<&Review>, record: Record<'_>, part: &mut Part) {
-        let out = &mut part.bytes;
+        let out = &mut part.games.text;
         let terminator = if self.format == Format::Json { ARRAY_SEPARATOR } else { "\n" };
         match (self.format, &self.table) {
             (Format::Json | Format::Jsonl, Some(table)) => {
@@ -127,14 +129,8 @@ impl Export {
             }
             (Format::Html, None) => html::review::write(game, review, out),
             (Format::Uci, None) => positions::write_uci(game, out),
-            (_, None) if game.is_valid() => pgn::write(game, &self.style, out),
-            (_, None) => {
-                let (start, is_open) = (out.len(), original::is_open(out));
-                original::write(record, out);
-                if is_open {
-                    out.splice(start..start, original::joint(&out[start..]).iter().copied());
-                }
-            }
+            (_, None) if game.is_valid() => part.games.add(|out| pgn::write(game, &self.style, out)),
+            (_, None) => part.games.add(|out| original::write(record, out)),
         }
     }
 
@@ -159,7 +155,7 @@ impl Export {
     pub fn text(&self, game: &Game, record: Record<'_>) -> Vec<u8> {
         let mut part = Part::default();
         self.write(game, None, record, &mut part);
-        part.bytes
+        part.games.text
     }
 
     /// Starts the file. `jobs` threads encode it, where that is work.
@@ -175,7 +171,7 @@ impl Export {
                     .write_all(html::review::head().as_bytes())
                     .map(|()| ExportFile::Joined(out, html::review::foot()));
             }
-            (Format::Pgn, _) => return Ok(ExportFile::Pgn { out, is_open: false }),
+            (Format::Pgn, _) => return Ok(ExportFile::Pgn { out, seam: Seam::Closed }),
             (Format::Json, _) => return Ok(ExportFile::Array { out, is_empty: true }),
             (Format::Csv | Format::Tsv, Some(table)) => {
                 let mut header = Vec::new();
@@ -193,7 +189,7 @@ pub enum ExportFile<W: Write + Send> {
     Joined(W, String),
     Pgn {
         out: W,
-        is_open: bool,
+        seam: Seam,
     },
     Array {
         out: W,
@@ -206,16 +202,12 @@ pub enum ExportFile<W: Write + Send> {
 impl<W: Write + Send> ExportFile<W> {
     pub fn add(&mut self, part: Part) -> io::Result<()> {
         match self {
-            ExportFile::Joined(out, _) => out.write_all(&part.bytes),
-            ExportFile::Pgn { .. } if part.bytes.is_empty() => Ok(()),
-            ExportFile::Pgn { out, is_open } => {
-                if std::mem::replace(is_open, original::is_open(&part.bytes)) {
-                    out.write_all(original::joint(&part.bytes))?;
-                }
-                out.write_all(&part.bytes)
+            ExportFile::Joined(out, _) => out.write_all(&part.games.text),
+            ExportFile::Pgn { out, seam } => {
+                out.write_all(seam.before_games(&part.games)).and_then(|()| out.write_all(&part.games.text))
             }
             ExportFile::Array { out, is_empty } => {
-                let Some(elements) = part.bytes.strip_suffix(ARRAY_SEPARATOR.as_bytes()) else { return Ok(()) };
+                let Some(elements) = part.games.text.strip_suffix(ARRAY_SEPARATOR.as_bytes()) else { return Ok(()) };
                 out.write_all(if std::mem::take(is_empty) { "[\n" } else { ARRAY_SEPARATOR }.as_bytes())?;
                 out.write_all(elements)
             }

@@ -1,6 +1,7 @@
 //! Writing games. Each writer appends one game to a buffer, on a worker thread.
 
 pub mod export;
+pub mod joined;
 pub mod json;
 mod layout;
 pub mod original;

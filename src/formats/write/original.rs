@@ -3,7 +3,7 @@
 use super::{layout::Layout, tags};
 use crate::notation::{
     is_space,
-    pgn::{Kind, Overrun, Record, Token, starts_with_tag},
+    pgn::{Kind, Overrun, Record, Token},
 };
 
 /// Appends the game's own text as PGN. One that was too long to keep has none.
@@ -22,22 +22,6 @@ pub fn write(record: Record<'_>, out: &mut Vec<u8>) {
         from_other_format(record, out);
     }
     out.extend_from_slice(b"\n\n");
-}
-
-/// Whether PGN that ends so would run on into a game without tags, because no result closes it.
-pub fn is_open(pgn: &[u8]) -> bool {
-    let text = pgn.trim_ascii_end();
-    !text.is_empty() && !["1-0", "0-1", "1/2", "*"].iter().any(|result| text.ends_with(result.as_bytes()))
-}
-
-/// What must come before `games` for them to stay apart from PGN that [`is_open`].
-pub fn joint(games: &[u8]) -> &'static [u8] {
-    let start = String::from_utf8_lossy(&games[..games.len().min(300)]);
-    if start.is_empty() || start.starts_with(['{', ';', '%']) || starts_with_tag(&start) {
-        b""
-    } else {
-        b"[Event \"?\"]\n\n"
-    }
 }
 
 fn from_other_format(record: Record<'_>, out: &mut Vec<u8>) {

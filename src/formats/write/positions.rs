@@ -31,14 +31,20 @@ pub fn write_positions(game: &Game, every_move: bool, as_epd: bool, out: &mut Ve
 }
 
 fn write_epd(position: &Position, operations: &str, out: &mut Vec<u8>) {
-    fen::write_epd(position, out);
     if operations.is_empty() {
-        return;
+        return fen::write_epd(position, out);
     }
+    let operations = &operations.replace(['\n', '\r'], " ");
+    // A number here would pass for a counter.
+    if epd::starts_like_counter(operations) {
+        fen::write(position, out);
+        return out.extend_from_slice(format!(" {operations}").as_bytes());
+    }
+    fen::write_epd(position, out);
     // Counters that stood before the operations become operations, as the standard has them.
     let counters = [("hmvc", position.halfmove_clock(), 0), ("fmvn", position.move_number(), 1)];
     out.push(b' ');
-    out.extend_from_slice(operations.replace(['\n', '\r'], " ").as_bytes());
+    out.extend_from_slice(operations.as_bytes());
     for (opcode, count, usual) in counters {
         if count != usual && epd::operations(operations).all(|operation| operation.opcode != opcode) {
             let end = if out.ends_with(b";") { "" } else { ";" };

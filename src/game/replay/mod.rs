@@ -27,7 +27,7 @@ pub trait Observer {
     fn start(&mut self, _position: &Position) {}
     /// `san` is the move as the standard writes it.
     fn play(&mut self, _mv: Move, _san: San) {}
-    fn moved(&mut self, _mv: Move, _captured: Option<Role>, _after: &Position) {}
+    fn moved(&mut self, _mv: Move, _captured: Option<Role>, _is_check: bool, _after: &Position) {}
     fn comment(&mut self, _record: Record<'_>, _span: Span) {}
     /// The last move has been changed from `written`.
     fn repaired(&mut self, _written: &str) {}

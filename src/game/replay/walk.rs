@@ -137,16 +137,19 @@ impl Walk<'_> {
             }
             let pattern = if O::WANTS_MOVES && !san.is_shortest() { line.position.describe(mv) } else { san.pattern };
             let captured = line.position.board().role_at(mv.to);
+            let may_check = (O::WANTS_BOARD || O::WANTS_MOVES) && line.position.may_check(mv);
             line.position.apply(mv);
+            let is_check = may_check && line.position.is_check();
             if is_main_line {
                 history.record(mv, &line.position);
             }
             line.plies += 1;
             if O::WANTS_BOARD {
-                observer.moved(mv, captured, &line.position);
+                observer.moved(mv, captured, is_check, &line.position);
             }
             if O::WANTS_MOVES {
-                observer.play(mv, San { pattern, mark: Mark::earned(&line.position) });
+                observer
+                    .play(mv, San { pattern, mark: if is_check { Mark::earned(&line.position) } else { Mark::None } });
             }
             rest = after;
             while let [Token { kind: Kind::Comment, span }, after @ ..] = rest {
@@ -179,7 +182,9 @@ impl Walk<'_> {
             self.history.record(mv, &line.position);
         }
         line.plies += 1;
-        observer.moved(mv, line.previous.captured_by(mv), &line.position);
+        if O::WANTS_BOARD {
+            observer.moved(mv, line.previous.captured_by(mv), line.position.is_check(), &line.position);
+        }
         if O::WANTS_MOVES {
             observer.play(mv, San { pattern: line.previous.describe(mv), mark: Mark::earned(&line.position) });
         }

@@ -34,6 +34,8 @@ fn item_ends(text: &str, mut at: usize, horizon: usize) -> impl Iterator<Item = 
         at = reader.item().span.end();
         (at <= horizon).then_some(at)
     })
+    // At the start of a piece, it would pass for an escape line.
+    .filter(|&end| !text[end..].starts_with('%'))
 }
 
 /// Where reading can resume in text that starts inside a game too long to read.

@@ -99,8 +99,12 @@ impl<'a> Reader<'a> {
 
     /// Joins a run of stray or unreadable words into one token.
     pub(super) fn push_run(&mut self, kind: Kind, start: usize, end: usize) {
+        // No run reaches back over a tag, or into the text before the game.
+        let barrier = self.own_tags().last().map(|tag| tag.name.start()).or(self.item.game_start).unwrap_or(0);
         match self.last_token() {
-            Some(last) if last.kind == kind => last.span = Span::new(last.span.start(), end),
+            Some(last) if last.kind == kind && last.span.start() >= barrier => {
+                last.span = Span::new(last.span.start(), end)
+            }
             _ => self.push(kind, start, end),
         }
         self.at = end;

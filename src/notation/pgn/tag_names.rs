@@ -36,7 +36,18 @@ static SLOTS: [u8; 256] = {
 pub fn known_index(name: &[u8]) -> Option<usize> {
     let index = usize::from(SLOTS[slot(name)]);
     let known = KNOWN_TAGS.get(index)?.as_bytes();
-    (known == name || known.eq_ignore_ascii_case(name)).then_some(index)
+    (is_same(known, name) || known.eq_ignore_ascii_case(name)).then_some(index)
+}
+
+/// A quick test for equal names of 4 to 16 bytes, by their overlapping ends. A call to `memcmp` costs more.
+#[inline(always)]
+fn is_same(a: &[u8], b: &[u8]) -> bool {
+    a.len() == b.len()
+        && match a.len() {
+            4..8 => (a.first_chunk::<4>(), a.last_chunk::<4>()) == (b.first_chunk(), b.last_chunk()),
+            8..=16 => (a.first_chunk::<8>(), a.last_chunk::<8>()) == (b.first_chunk(), b.last_chunk()),
+            _ => false,
+        }
 }
 
 /// The usual spelling of a known name, or else the name itself.
@@ -46,7 +57,7 @@ pub fn canonical_name(name: &str) -> &str {
 
 /// `name` with whatever a tag's name may not hold made an underscore.
 pub fn legal_name(name: &str) -> Cow<'_, str> {
-    if name.len() <= 255 && name.starts_with(char::is_alphanumeric) && name.chars().all(is_name_part) {
+    if name.chars().count() <= 255 && name.starts_with(char::is_alphanumeric) && name.chars().all(is_name_part) {
         return name.into();
     }
     let parts = name.trim_start_matches(|c: char| !c.is_alphanumeric()).chars().take(60);

@@ -27,6 +27,9 @@ const ROW_GROUP_BYTES: usize = 64 << 20;
 /// How many cells go to the encoder at a time.
 const SLICE: usize = 4096;
 
+/// How many rows a batch has room for at first. Growing by steps from nothing takes a tenth of the time.
+const BATCH_ROWS: usize = 2048;
+
 /// Columns whose values hardly repeat, where a dictionary would only cost time.
 const UNREPEATING: [&str; 3] = ["fen", "final_fen", "comment"];
 
@@ -39,6 +42,25 @@ struct Cells {
     booleans: Vec<bool>,
     text: Vec<u8>,
     text_ends: Vec<usize>,
+}
+
+impl Cells {
+    fn append(&mut self, other: &Cells) {
+        self.is_present.extend(&other.is_present);
+        self.integers.extend(&other.integers);
+        self.floats.extend(&other.floats);
+        self.booleans.extend(&other.booleans);
+        self.text_ends.extend(other.text_ends.iter().map(|end| self.text.len() + end));
+        self.text.extend(&other.text);
+    }
+}
+
+#[inline(always)]
+fn push<T>(list: &mut Vec<T>, value: T) {
+    if list.capacity() == 0 {
+        list.reserve(BATCH_ROWS);
+    }
+    list.push(value);
 }
 
 /// The rows of one chunk, by column.
@@ -59,20 +81,23 @@ impl RowSink for Batch {
     #[inline]
     fn cell(&mut self, column: usize, value: Value<'_>) {
         if column == self.0.len() {
-            self.0.push(Cells { is_present: Vec::with_capacity(SLICE), ..Cells::default() });
+            self.0.push(Cells::default());
         }
         let cells = &mut self.0[column];
-        cells.is_present.push(!matches!(value, Value::Null));
+        push(&mut cells.is_present, !matches!(value, Value::Null));
         let bytes = match value {
             Value::Null => return,
-            Value::Integer(number) => return cells.integers.push(number),
-            Value::Float(number) => return cells.floats.push(number),
-            Value::Boolean(truth) => return cells.booleans.push(truth),
+            Value::Integer(number) => return push(&mut cells.integers, number),
+            Value::Float(number) => return push(&mut cells.floats, number),
+            Value::Boolean(truth) => return push(&mut cells.booleans, truth),
             Value::Text(text) => text.as_bytes(),
             Value::Plain(bytes) => bytes,
         };
+        if cells.text.capacity() == 0 {
+            cells.text.reserve(BATCH_ROWS * bytes.len().clamp(4, 64));
+        }
         cells.text.extend_from_slice(bytes);
-        cells.text_ends.push(cells.text.len());
+        push(&mut cells.text_ends, cells.text.len());
     }
 
     fn end_row(&mut self) {}
@@ -139,7 +164,13 @@ impl<W: Write + Send> ParquetWriter<W> {
 
     pub fn add(&mut self, batch: Batch) -> io::Result<()> {
         self.waiting_bytes += batch.bytes();
-        self.waiting.iter_mut().zip(batch.0).for_each(|(column, cells)| column.push(cells));
+        for (column, cells) in self.waiting.iter_mut().zip(batch.0) {
+            match column.last_mut() {
+                // Kept apart, the batches of many small files would hold far more memory than their cells need.
+                Some(last) if last.is_present.len() < BATCH_ROWS / 2 => last.append(&cells),
+                _ => column.push(cells),
+            }
+        }
         if self.waiting_bytes >= ROW_GROUP_BYTES { self.start_row_group().map_err(io_error) } else { Ok(()) }
     }
 

@@ -1,0 +1,53 @@
+//! What must hold for any input at all. `fuzz/` searches for inputs that break it, and the tests here run the seeds
+//! and all that it has found.
+
+mod files;
+mod positions;
+
+pub use files::{epd, pgn, records};
+pub use positions::{engine_reply, fen, san};
+
+#[cfg(test)]
+mod tests {
+    use std::{fs, path::Path};
+
+    fn run(check: fn(&[u8]), folders: &[&str]) {
+        for folder in folders {
+            let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata").join(folder);
+            for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+                println!("{}", path.display());
+                check(&fs::read(path).unwrap());
+            }
+        }
+    }
+
+    #[test]
+    fn pgn() {
+        run(super::pgn, &["cases", "fuzz/pgn"]);
+    }
+
+    #[test]
+    fn records() {
+        run(super::records, &["fuzz/records"]);
+    }
+
+    #[test]
+    fn epd() {
+        run(super::epd, &["fuzz/epd"]);
+    }
+
+    #[test]
+    fn san() {
+        run(super::san, &["fuzz/san"]);
+    }
+
+    #[test]
+    fn fen() {
+        run(super::fen, &["fuzz/fen"]);
+    }
+
+    #[test]
+    fn engine_reply() {
+        run(super::engine_reply, &["fuzz/engine_reply"]);
+    }
+}
