@@ -1,4 +1,4 @@
-//! Validate, repair and convert chess game records, on every core.
+//! Read, replay and validate chess game records, on every core.
 //!
 //! - [`Position`] is the rules engine: legal moves, SAN, UCI and FEN, for standard chess and Chess960.
 //! - [`read_games`] replays PGN text into [`Game`]s, each with its [`Finding`]s.
@@ -12,7 +12,11 @@
 //! # Ok::<(), pgnkit::BatchError>(())
 //! ```
 //!
-//! The default Cargo features build the `pgnkit` program. A library user can turn them off.
+//! The Cargo features add only to the `pgnkit` program, so a library user turns them off with
+//! `default-features = false`.
+//!
+//! What is documented here keeps working in later releases. The wording of messages and the output of `Debug` may
+//! change, so a program should go by [`Code`] and [`Finding::reason`].
 
 // The writers that only the program uses are still compiled without it.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -20,8 +24,7 @@
 mod analysis;
 mod batch;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
+mod cli;
 mod engine;
 mod formats;
 #[cfg(any(test, fuzzing))]
@@ -34,6 +37,10 @@ mod play;
 mod rules;
 
 pub use batch::{Batch, BatchError, Report};
+/// For `main.rs` alone. It is no part of the library's promise.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main as __main;
 pub use formats::InputFormat;
 pub use game::{Code, Finding, Game, Options, Severity, Suggestion, Summary, read_games};
 pub use notation::{FenError, Language, MoveError, Outcome};

@@ -1,5 +1,5 @@
 //! The `pgnkit` program.
 
 fn main() -> std::process::ExitCode {
-    pgnkit::cli::main()
+    pgnkit::__main()
 }

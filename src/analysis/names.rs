@@ -4,6 +4,9 @@ use std::str::FromStr;
 
 const TITLES: [&str; 9] = ["gm", "im", "fm", "cm", "wgm", "wim", "wfm", "wcm", "dr"];
 
+/// Longer words must be equal: comparing spellings takes the square of their length.
+const LONGEST_SPELLING: usize = 40;
+
 /// The words of a name, in lower-case ASCII.
 pub fn words(name: &str) -> Vec<String> {
     let plain = deunicode::deunicode_with_tofu_cow(name, "_");
@@ -70,7 +73,9 @@ pub fn skeleton(word: &str) -> String {
 }
 
 fn is_same_word(a: &str, b: &str) -> bool {
-    let is_spelling = |word: &str| word.len() >= 5 && word.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let is_spelling = |word: &str| {
+        (5..=LONGEST_SPELLING).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_alphabetic())
+    };
     a == b
         || is_spelling(a)
             && is_spelling(b)

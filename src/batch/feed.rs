@@ -11,7 +11,7 @@ use std::{
 };
 
 use super::{
-    Batch, BatchError, Report, Sink,
+    Batch, BatchError, Report, Sink, Stop,
     chunks::{Chunk, Chunks},
     decode::{self, Decoder},
     inputs::{self, Expectation, STANDARD_INPUT},
@@ -38,7 +38,7 @@ pub struct Threads<'a, T> {
     pub room: usize,
 }
 
-pub fn feed<T>(batch: &Batch, sink: &mut impl Sink<T>, threads: Threads<'_, T>) -> Result<Summary, BatchError> {
+pub fn feed<T>(batch: &Batch, sink: &mut impl Sink<T>, threads: Threads<'_, T>) -> Result<Summary, Stop> {
     let (inputs, bytes_read) = (inputs::list(&batch.paths), Cell::new(0));
     let mut feed = Feed {
         batch,
@@ -101,7 +101,7 @@ struct Feed<'a, T, S> {
 }
 
 impl<T, S: Sink<T>> Feed<'_, T, S> {
-    fn announce(&mut self, event: Event<T>) -> Result<(), BatchError> {
+    fn announce(&mut self, event: Event<T>) -> Result<(), Stop> {
         self.enqueue(Pending::Ready(event), 1)
     }
 
@@ -112,7 +112,7 @@ impl<T, S: Sink<T>> Feed<'_, T, S> {
         syntax: &Syntax,
         chunk: Chunk,
         origin: Receiver<Origin>,
-    ) -> Result<Receiver<Origin>, BatchError> {
+    ) -> Result<Receiver<Origin>, Stop> {
         let (next_origin, next) = mpsc::sync_channel(1);
         // Even a tiny file's chunk holds some memory.
         let load = chunk.end.max(self.batch.chunk_bytes / 16).max(1);
@@ -120,14 +120,14 @@ impl<T, S: Sink<T>> Feed<'_, T, S> {
         self.enqueue(Pending::Running((self.threads.start)(task)), load).map(|()| next)
     }
 
-    fn enqueue(&mut self, pending: Pending<T>, load: usize) -> Result<(), BatchError> {
+    fn enqueue(&mut self, pending: Pending<T>, load: usize) -> Result<(), Stop> {
         self.queue.push_back((pending, load, self.queued));
         self.load += load;
         self.deliver(self.threads.room)
     }
 
     /// Hands over what is ready, and waits for more until the load is down to `room`.
-    fn deliver(&mut self, room: usize) -> Result<(), BatchError> {
+    fn deliver(&mut self, room: usize) -> Result<(), Stop> {
         while let Some((pending, load, position)) = self.queue.pop_front() {
             let mut event = match pending {
                 Pending::Ready(event) => event,
@@ -140,7 +140,7 @@ impl<T, S: Sink<T>> Feed<'_, T, S> {
                 },
             };
             if let Event::Chunk(Done { failure: Some(failure), .. }) = event {
-                return Err(BatchError::Failed(failure));
+                return Err(Stop::Job(failure));
             }
             self.is_satisfied |= matches!(event, Event::Chunk(Done { is_last: true, .. }));
             if let Event::Chunk(done) = &mut event
@@ -150,15 +150,15 @@ impl<T, S: Sink<T>> Feed<'_, T, S> {
             }
             self.load -= load;
             self.position = self.position.max(position);
-            self.results.take(event).map_err(BatchError::Output)?;
+            self.results.take(event).map_err(Stop::Output)?;
             self.results.sink.progress(self.position, self.total, self.results.summary.games);
         }
         Ok(())
     }
 
-    fn result_of(&self, result: &Receiver<Done<T>>, waits: bool) -> Result<Option<Done<T>>, BatchError> {
+    fn result_of(&self, result: &Receiver<Done<T>>, waits: bool) -> Result<Option<Done<T>>, Stop> {
         // The pool raises the worker's panic when the run ends.
-        let lost = || BatchError::Threads("a worker has stopped".to_owned());
+        let lost = || Stop::from(BatchError::Threads { cause: io::Error::other("one has stopped") });
         loop {
             match result.try_recv() {
                 Ok(done) => return Ok(Some(done)),
@@ -187,9 +187,9 @@ impl<T, S: Sink<T>> Feed<'_, T, S> {
 }
 
 impl<T, S: Sink<T>> Visitor for Feed<'_, T, S> {
-    type Stop = BatchError;
+    type Stop = Stop;
 
-    fn stream(&mut self, stream: Stream<'_>) -> Result<(), BatchError> {
+    fn stream(&mut self, stream: Stream<'_>) -> Result<(), Stop> {
         let Stream { name, expectation, start, bytes } = stream;
         let foreign = sniff::foreign_kind(&start, name).filter(|_| decode::utf_16(&start).is_none());
         let mut chunks = Chunks::new(Decoder::new(bytes, &start, self.batch.encoding), self.batch.chunk_bytes);
@@ -222,12 +222,12 @@ impl<T, S: Sink<T>> Visitor for Feed<'_, T, S> {
         failure.map_or(Ok(()), |failure| self.unreadable(name, failure))
     }
 
-    fn no_games(&mut self, name: &str, cause: &'static str) -> Result<(), BatchError> {
+    fn no_games(&mut self, name: &str, cause: &'static str) -> Result<(), Stop> {
         self.accepted += 1;
         self.announce(Event::FileEnd(name.into(), Some(cause)))
     }
 
-    fn cut_off(&mut self, name: &str, cause: String) -> Result<(), BatchError> {
+    fn cut_off(&mut self, name: &str, cause: String) -> Result<(), Stop> {
         self.announce(Event::Report(Box::new(Report::about_file(
             &name.into(),
             Code::Truncated,
@@ -236,7 +236,7 @@ impl<T, S: Sink<T>> Visitor for Feed<'_, T, S> {
         ))))
     }
 
-    fn unreadable(&mut self, name: &str, cause: io::Error) -> Result<(), BatchError> {
+    fn unreadable(&mut self, name: &str, cause: io::Error) -> Result<(), Stop> {
         self.accepted += 1;
         self.announce(Event::Unreadable(BatchError::Input { name: name.to_owned(), cause }))
     }

@@ -4,6 +4,7 @@ pub mod arrange;
 mod chunks;
 mod crew;
 mod decode;
+mod error;
 mod feed;
 mod inputs;
 mod job;
@@ -15,15 +16,16 @@ mod report;
 mod sniff;
 mod sorter;
 mod split;
+mod texts;
 mod worker;
 
 use std::{
     collections::HashSet,
-    io,
     path::{Path, PathBuf},
 };
 
 use encoding_rs::Encoding;
+pub use error::{BatchError, Stop};
 pub use job::{Entry, Job, Validate};
 pub use order::Sink;
 pub use output::{Compression, Output};
@@ -36,33 +38,6 @@ use crate::{
     game::{Game, Options, Summary},
     rules::Position,
 };
-
-/// Why a run could not do its job. A broken game is no such reason: it gets a finding.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum BatchError {
-    /// An input could not be opened or read. The other inputs were read all the same.
-    #[error("cannot read {name}: {cause}")]
-    #[non_exhaustive]
-    Input {
-        /// The input's name.
-        name: String,
-        /// What the system said.
-        cause: io::Error,
-    },
-    /// The results could not be written.
-    #[error("cannot write the output: {0}")]
-    Output(io::Error),
-    /// The work on the games could not go on, as when an engine fails.
-    #[error("{0}")]
-    Failed(String),
-    /// No encoding has this name.
-    #[error("there is no encoding called {0:?}; try utf-8, utf-16le, windows-1252, windows-1251 or koi8-r")]
-    UnknownEncoding(String),
-    /// The worker threads could not be started.
-    #[error("cannot start the worker threads: {0}")]
-    Threads(String),
-}
 
 /// A run over files, folders or standard input, on every core and in bounded memory.
 ///
@@ -123,7 +98,8 @@ impl Batch {
 
     /// Reads every input in the encoding called `label`, such as `windows-1251`, whatever it looks like.
     pub fn encoding(self, label: &str) -> Result<Batch, BatchError> {
-        let encoding = decode::encoding(label).ok_or_else(|| BatchError::UnknownEncoding(label.to_owned()))?;
+        let encoding =
+            decode::encoding(label).ok_or_else(|| BatchError::UnknownEncoding { label: label.to_owned() })?;
         Ok(Batch { encoding: Some(encoding), ..self })
     }
 
@@ -133,11 +109,14 @@ impl Batch {
     }
 
     /// Replays every game, and hands each finding to `each`: those about whole files too.
+    ///
+    /// If an input cannot be read, the others still are, and the first such error is then returned.
     pub fn validate(&self, each: impl FnMut(&Report)) -> Result<Summary, BatchError> {
         self.run_for_caller(&Validate, each, |()| {})
     }
 
-    /// Calls `work` for every game on the worker threads, and hands each result to `each`.
+    /// Calls `work` for every game, broken ones too, and hands each result to `each`. `work` runs on several threads
+    /// at once, of which the calling thread may be one.
     pub fn map<T: Send>(
         &self,
         work: impl Fn(&Game) -> T + Sync,
@@ -153,8 +132,11 @@ impl Batch {
         output: impl FnMut(J::Output),
     ) -> Result<Summary, BatchError> {
         let mut sink = order::Callbacks { report, output, first_error: None };
-        let summary = self.run(job, &mut sink)?;
-        sink.first_error.map_or(Ok(summary), Err)
+        match self.run(job, &mut sink) {
+            Ok(summary) => sink.first_error.map_or(Ok(summary), Err),
+            Err(Stop::Batch(error)) => Err(error),
+            Err(Stop::Output(_) | Stop::Job(_)) => unreachable!("neither the library's jobs nor callbacks can fail"),
+        }
     }
 
     /// Reads one game, given by its moves, in place of any file.
@@ -170,14 +152,5 @@ impl Batch {
     /// The inputs' true paths.
     pub(crate) fn files(&self) -> HashSet<PathBuf> {
         inputs::list(&self.paths).iter().flatten().filter_map(|input| input.path.canonicalize().ok()).collect()
-    }
-
-    /// The name and whole text of each input, for inputs that are no games.
-    pub(crate) fn texts(&self) -> impl Iterator<Item = Result<(String, String), BatchError>> {
-        inputs::list(&self.paths).into_iter().map(|input| {
-            let path = input?.path;
-            let text = open::whole_text(&path).map_err(|cause| inputs::unreadable(&path, cause))?;
-            Ok((path.display().to_string(), text))
-        })
     }
 }

@@ -4,7 +4,6 @@ use std::{
     cell::Cell,
     fs::File,
     io::{self, BufReader, Cursor, Read, Seek, SeekFrom},
-    path::Path,
 };
 
 use super::{
@@ -77,25 +76,6 @@ pub fn visit<V: Visitor>(input: &Input, bytes_read: &Cell<u64>, visitor: &mut V)
         }
         Err(cause) => visitor.unreadable(name, cause),
     }
-}
-
-/// All the text in a small file, which may be compressed.
-pub fn whole_text(path: &Path) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    if path.as_os_str() == STANDARD_INPUT {
-        io::stdin().read_to_end(&mut bytes)?
-    } else {
-        File::open(path)?.read_to_end(&mut bytes)?
-    };
-    let mut unpacked = Vec::new();
-    match sniff::wrapping(&bytes) {
-        Some(Wrapping::Zstd) => zstd::Decoder::new(&bytes[..])?.read_to_end(&mut unpacked)?,
-        Some(Wrapping::Gzip) => flate2::bufread::MultiGzDecoder::new(&bytes[..]).read_to_end(&mut unpacked)?,
-        Some(Wrapping::Bzip2) => bzip2::bufread::MultiBzDecoder::new(&bytes[..]).read_to_end(&mut unpacked)?,
-        Some(Wrapping::Zip) => zip::ZipArchive::new(Cursor::new(&bytes))?.by_index(0)?.read_to_end(&mut unpacked)?,
-        None => std::mem::replace(&mut unpacked, bytes).len(),
-    };
-    Ok(encoding_rs::UTF_8.decode(&unpacked).0.into_owned())
 }
 
 struct Unwrapper<'a, V> {

@@ -1,10 +1,10 @@
 //! The parallel pipeline. The calling thread reads and cuts the input, and takes the results. Rayon's threads work on
 //! the chunks, and so does the calling thread whenever it would otherwise wait.
 
-use std::{num::NonZero, sync::atomic::AtomicU64};
+use std::{io, num::NonZero, sync::atomic::AtomicU64};
 
 use super::{
-    Batch, BatchError, Job, Sink,
+    Batch, BatchError, Job, Sink, Stop,
     crew::Crew,
     feed::{Threads, feed},
 };
@@ -18,7 +18,7 @@ const CHUNKS_PER_JOB: usize = 3;
 
 impl Batch {
     /// Runs `job` on every game. Only a failed write or a failed job stops it.
-    pub(crate) fn run<J: Job>(&self, job: &J, sink: &mut impl Sink<J::Output>) -> Result<Summary, BatchError> {
+    pub(crate) fn run<J: Job>(&self, job: &J, sink: &mut impl Sink<J::Output>) -> Result<Summary, Stop> {
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
         let jobs = if self.jobs == 0 { cores() } else { self.jobs.min(MOST_JOBS) };
         let wanted = AtomicU64::new(self.selection.limit.unwrap_or(u64::MAX));
@@ -31,7 +31,7 @@ impl Batch {
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(jobs - usize::from(caller_works))
             .build()
-            .map_err(|error| BatchError::Threads(error.to_string()))?;
+            .map_err(|error| BatchError::Threads { cause: io::Error::other(error) })?;
         pool.in_place_scope(|scope| {
             let start = |task| {
                 let result = crew.add(task);

@@ -11,6 +11,15 @@ use crate::{
 const CONTEXT: usize = 48;
 
 /// A finding, with the file and game that it is about.
+///
+/// ```
+/// let mut places = Vec::new();
+/// pgnkit::Batch::new(["testdata/scoresheet.pgn"]).validate(|report| {
+///     places.push(format!("{}:{} in game {:?}", report.file(), report.finding().line(), report.game()));
+/// })?;
+/// assert_eq!(places, ["testdata/scoresheet.pgn:7 in game Some(1)"]);
+/// # Ok::<(), pgnkit::BatchError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Report {
     pub(crate) file: Arc<str>,

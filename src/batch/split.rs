@@ -47,6 +47,13 @@ impl Folder {
         Ok(Folder { path, extension, staging, taken: HashSet::new(), names: Vec::new(), current: None })
     }
 
+    /// What removes the drafts from another thread, for a program that is about to end.
+    pub fn remover(&self) -> impl FnOnce() + Send + 'static {
+        let staging = self.staging.path().to_owned();
+        // Files may still be appearing in it.
+        move || _ = (0..100).any(|_| fs::remove_dir_all(&staging).is_ok() || !staging.exists())
+    }
+
     /// Games with the same `value` must come together.
     pub fn write(&mut self, value: &str, game: &[u8]) -> io::Result<()> {
         if self.current.as_ref().is_none_or(|(current, _)| current != value) {

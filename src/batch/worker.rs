@@ -69,7 +69,7 @@ impl<'a> Worker<'a> {
             records: Records::default(),
             reread: Records::default(),
             replayer: Replayer::new(options),
-            game: Game::default(),
+            game: Game::empty(),
             draft: Draft::default(),
         }
     }

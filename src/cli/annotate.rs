@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     analysis::{Annotator, Openings, Reviewer, Selection},
-    batch::{Entry, Job},
+    batch::{Batch, Entry, Job},
     formats::write::export::{Export, Format},
     game::Detail,
 };
@@ -127,10 +127,8 @@ fn read_openings(path: &Path) -> anyhow::Result<Openings> {
         files.sort();
     }
     let mut openings = Openings::empty();
-    for file in &files {
-        let bytes = fs::read(file)?;
-        let encoding = if str::from_utf8(&bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
-        openings.add(&encoding.decode(&bytes).0).map_err(|cause| anyhow!("{}: {cause}", file.display()))?;
+    for (name, text) in Batch::new(files).texts()? {
+        openings.add(&text).map_err(|cause| anyhow!("{name}: {cause}"))?;
     }
     if openings.is_empty() {
         bail!("it has no openings; a row is like B20<TAB>Sicilian Defense<TAB>1. e4 c5");

@@ -5,10 +5,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Exit, finding_text};
-use crate::{BatchError, Code, Report, Summary, batch::Sink, formats::cells::printable};
+use crate::{
+    BatchError, Code, Report, Summary,
+    batch::Sink,
+    formats::{cells::printable, with_commas},
+};
 
 /// A run that is over this soon shows no bar.
 const QUIET_START: Duration = Duration::from_millis(300);
@@ -45,7 +49,7 @@ impl Console {
             let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
             bar.with_style(style).with_position(read).with_elapsed(self.started.elapsed())
         });
-        bar.set_message(format!("{} games", HumanCount(games)));
+        bar.set_message(format!("{} games", with_commas(games)));
         bar.set_position(read);
     }
 

@@ -2,7 +2,8 @@
 
 use std::{num::NonZero, path::PathBuf, time::Duration};
 
-use crate::engine::{DEFAULT_NODES, Engine, Engines, Level, Limit, OutsideEngine, Player, Searcher};
+use super::interrupt::on_interrupt;
+use crate::engine::{DEFAULT_NODES, Engine, Engines, Level, Limit, OutsideEngine, Player, Searcher, end_all_engines};
 
 /// A game takes an engine seconds, so each goes to a worker as soon as it is read.
 pub const ENGINE_CHUNK: usize = 256;
@@ -61,6 +62,9 @@ impl EngineFlags {
         let (limit, player) =
             (self.limit().unwrap_or(Limit::nodes(DEFAULT_NODES)), Player { level: self.level, seed: self.seed });
         let timeout = self.engine_timeout.map(|seconds| Duration::from_secs(seconds.get().into()));
+        if self.engine.is_some() {
+            on_interrupt(end_all_engines);
+        }
         let start = move || -> Result<Box<dyn Engine>, _> {
             Ok(match &self.engine {
                 Some(program) => Box::new(OutsideEngine::start(program, &self.engine_option, timeout)?),

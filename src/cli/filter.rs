@@ -13,6 +13,7 @@ use super::{
     destination,
     finding_text::count,
     input::Input,
+    interrupt::on_interrupt,
     rewrite::Targets,
 };
 use crate::{
@@ -139,8 +140,8 @@ struct Outputs {
 
 impl Shelf for Outputs {
     fn keep(&mut self, part: &str, game: &[u8]) -> io::Result<()> {
-        let joint = if self.is_pgn { self.seam.before_game(game) } else { b"" };
-        [joint, game].into_iter().try_for_each(|text| match &mut self.folder {
+        let joint = if self.is_pgn { self.seam.before_game(game) } else { String::new() };
+        [joint.as_bytes(), game].into_iter().try_for_each(|text| match &mut self.folder {
             Some(folder) => folder.write(part, text),
             None => self.file.write_all(text),
         })
@@ -191,9 +192,10 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let folder_failure = || format!("cannot write into {}", folder_path.as_deref().unwrap_or(Path::new("")).display());
     let folder =
         folder_path.as_deref().map(|path| Folder::create(path, extension)).transpose().with_context(folder_failure)?;
+    folder.iter().for_each(|folder| on_interrupt(folder.remover()));
     let duplicates = duplicates.as_deref().map(destination::create).transpose()?;
     let (mut outputs, mut arranger, mut console) = (
-        Outputs { file, folder, duplicates, is_pgn: kind == Kind::Pgn, seam: Seam::Closed, dropped: 0 },
+        Outputs { file, folder, duplicates, is_pgn: kind == Kind::Pgn, seam: Seam::default(), dropped: 0 },
         Arranger::new(&arrangement),
         Console::new(),
     );

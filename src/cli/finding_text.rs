@@ -1,11 +1,10 @@
 //! Findings and totals for people.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use indicatif::HumanCount;
 
 use crate::{
     Code, Finding, Report, Severity, Suggestion, Summary,
-    formats::{board, cells::printable},
+    formats::{board, cells::printable, with_commas},
     game::move_label,
     notation::{Language, san::San},
     rules::Pattern,
@@ -73,19 +72,19 @@ fn advice(rank: usize, suggestion: &Suggestion) -> String {
 }
 
 pub fn count(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", HumanCount(number), if number == 1 { "" } else { "s" })
+    format!("{} {noun}{}", with_commas(number), if number == 1 { "" } else { "s" })
 }
 
 /// One line on the games and the findings.
 pub fn totals(summary: &Summary) -> String {
     let Summary { games, valid, invalid, skipped, errors, warnings, notes, .. } = *summary;
-    let skipped = if skipped > 0 { format!(", {} skipped", HumanCount(skipped)) } else { String::new() };
+    let skipped = if skipped > 0 { format!(", {} skipped", with_commas(skipped)) } else { String::new() };
     let notes = if notes > 0 { format!(", {}", count(notes, "note")) } else { String::new() };
     let (games, errors, warnings) = (count(games, "game"), count(errors, "error"), count(warnings, "warning"));
     format!(
         "{games}: {} valid, {} invalid{skipped}; {errors}, {warnings}{notes}\n",
-        HumanCount(valid),
-        HumanCount(invalid)
+        with_commas(valid),
+        with_commas(invalid)
     )
 }
 
@@ -93,9 +92,9 @@ pub fn totals(summary: &Summary) -> String {
 pub fn summary(summary: &Summary) -> String {
     let endings: Vec<String> = summary
         .endings()
-        .map(|(ending, games)| format!("{} {}", HumanCount(games), ending.code().replace('-', " ")))
+        .map(|(ending, games)| format!("{} {}", with_commas(games), ending.code().replace('-', " ")))
         .collect();
     let endings = if endings.is_empty() { String::new() } else { format!("; endings: {}", endings.join(", ")) };
     let plies = if summary.plies == 1 { "ply" } else { "plies" };
-    format!("{}{} {plies} replayed{endings}\n", totals(summary), HumanCount(summary.plies))
+    format!("{}{} {plies} replayed{endings}\n", totals(summary), with_commas(summary.plies))
 }

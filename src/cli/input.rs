@@ -2,6 +2,7 @@
 
 use std::{num::NonZero, path::PathBuf};
 
+use super::choices;
 use crate::{Batch, Draws, InputFormat, Language, Options, analysis::Selection};
 
 #[derive(clap::Args)]
@@ -11,19 +12,19 @@ pub struct Input {
     #[arg(value_name = "INPUT", help_heading = None)]
     pub paths: Vec<PathBuf>,
     /// The input's format, where its content should not decide
-    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = choices::input_format())]
     from: Option<InputFormat>,
     /// The input's encoding, such as windows-1251 or koi8-r, where its content should not decide
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
     /// The language of the piece letters [default: English, then whichever replays]
-    #[arg(long, ignore_case = true, hide_possible_values = true, long_help = LANGUAGES)]
+    #[arg(long, ignore_case = true, hide_possible_values = true, long_help = LANGUAGES, value_parser = choices::language())]
     lang: Option<Language>,
     /// Read games that name no variant as Chess960
     #[arg(long)]
     pub chess960: bool,
     /// Whether threefold repetition and the 50-move rule end a game on their own
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "claimed", value_parser = choices::draws())]
     draws: Draws,
     /// Neither add nor remove the ' that stops a spreadsheet running a CSV cell
     #[arg(long)]

@@ -1,14 +1,17 @@
-//! The `pgnkit` program: flags in, library calls out. None of this is part of the library's promise.
+//! The `pgnkit` program: flags in, library calls out.
 
 mod annotate;
+mod choices;
 mod console;
 mod convert;
 mod destination;
 mod engine_flags;
+mod fen_flag;
 mod filter;
 mod finding_data;
 mod finding_text;
 mod input;
+mod interrupt;
 mod manual;
 mod perft;
 mod play;
@@ -28,7 +31,7 @@ use std::{
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::{BatchError, formats::cells::printable};
+use crate::formats::cells::printable;
 
 /// Validate, annotate, convert and count chess game records, on every core.
 #[derive(Parser)]
@@ -119,20 +122,41 @@ pub fn main() -> ExitCode {
         let _ = help.map(clap::Command::print_help);
         return ExitCode::from(Exit::Failed as u8);
     }
-    let exit = command.run().unwrap_or_else(|error| {
-        if is_closed_pipe(&error) {
-            return Exit::Clean;
-        }
-        let lines: Vec<String> = format!("{error:#}").lines().map(printable).collect();
-        let _ = writeln!(io::stderr(), "pgnkit: {}", lines.join("\n"));
-        Exit::Failed
-    });
-    ExitCode::from(exit as u8)
+    ExitCode::from(command.run().unwrap_or_else(|error| failure(&error)) as u8)
+}
+
+/// Says why the command could not do its job, unless that is only that its reader has gone.
+fn failure(error: &anyhow::Error) -> Exit {
+    if is_closed_pipe(error) {
+        return Exit::Clean;
+    }
+    let lines: Vec<String> = format!("{error:#}").lines().map(printable).collect();
+    let _ = writeln!(io::stderr(), "pgnkit: {}", lines.join("\n"));
+    Exit::Failed
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.chain().any(|cause| {
-        let written = if let Some(BatchError::Output(cause)) = cause.downcast_ref() { Some(cause) } else { None };
-        written.or(cause.downcast_ref()).is_some_and(|cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe)
-    })
+    error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>()).any(|it| it.kind() == io::ErrorKind::BrokenPipe)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_example_in_the_help_is_accepted() {
+        let program = Cli::command();
+        for command in program.get_subcommands().chain([&program]).filter(|command| command.get_name() != "tune") {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples: Vec<&str> =
+                help.lines().filter_map(|line| line.split_once(" pgnkit ")).map(|it| it.1).collect();
+            assert!(help.contains("Examples:\n") && !examples.is_empty(), "{}", command.get_name());
+            for example in examples {
+                let parts = example.split(['|', '>']).next().unwrap_or_default().split('"').enumerate();
+                let words = parts.flat_map(|(index, part)| part.split(move |c| c == ' ' && index % 2 == 0));
+                let parsed = Cli::try_parse_from(["pgnkit"].into_iter().chain(words.filter(|word| !word.is_empty())));
+                assert_eq!(parsed.err().map(|error| error.to_string()), None, "{example}");
+            }
+        }
+    }
 }

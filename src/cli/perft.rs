@@ -5,11 +5,9 @@ use std::{
     num::NonZero,
 };
 
-use anyhow::Context;
 use rayon::prelude::*;
 
-use super::Exit;
-use crate::{Position, notation::fen};
+use super::{Exit, fen_flag::position_of_flag};
 
 /// Count the move sequences of a given length: the usual test of a move generator
 #[derive(clap::Args)]
@@ -33,17 +31,6 @@ pub struct Args {
     /// How many threads count [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZero<usize>>,
-}
-
-/// The position that a `--fen` flag gives. What had to be dropped from it is said on standard error.
-pub fn position_of_flag(text: Option<&str>, chess960: bool) -> anyhow::Result<Position> {
-    let Some(text) = text else { return Ok(Position::start(chess960)) };
-    let example = || format!("bad-fen: --fen needs a position such as \"{}\"", Position::default());
-    let (position, repairs) = fen::read(text, chess960).with_context(example)?;
-    for repair in repairs {
-        let _ = writeln!(io::stderr(), "warning[repaired-fen]: dropped {repair}");
-    }
-    Ok(position)
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::Context;
 
-use super::{Exit, perft::position_of_flag};
+use super::{Exit, fen_flag::position_of_flag};
 use crate::{
     Color,
     engine::Level,

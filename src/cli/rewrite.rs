@@ -58,7 +58,7 @@ impl Targets {
             Rewrite {
                 targets: self,
                 rejects,
-                rejects_seam: Seam::Closed,
+                rejects_seam: Seam::default(),
                 other: None,
                 replaces_input: replaced.is_some(),
             },
@@ -69,7 +69,9 @@ impl Targets {
 impl Rewrite<'_> {
     pub fn reject(&mut self, games: &Joined) -> io::Result<()> {
         let Some(rejects) = &mut self.rejects else { return Ok(()) };
-        rejects.write_all(self.rejects_seam.before_games(games)).and_then(|()| rejects.write_all(&games.text))
+        rejects
+            .write_all(self.rejects_seam.before_games(games).as_bytes())
+            .and_then(|()| rejects.write_all(&games.text))
     }
 
     /// Takes one more file, to appear with the others.

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, bail};
 
-use super::{Exit, console::Console, destination::Destination, input::Input, perft::position_of_flag};
+use super::{Exit, console::Console, destination::Destination, fen_flag::position_of_flag, input::Input};
 use crate::{
     BatchError, Code, Game, Position, Report,
     batch::{Entry, Job, Sink},

@@ -82,8 +82,7 @@ impl Job for Counter {
 /// A flag that is given must be one that the parts were counted with.
 fn merge(batch: &Batch, asked: &Plan) -> anyhow::Result<(Plan, Stats)> {
     let mut merged: Option<(Plan, Stats)> = None;
-    for file in batch.texts() {
-        let (name, text) = file?;
+    for (name, text) in batch.texts()? {
         for (plan, part) in stats::json::read(&text).map_err(|cause| anyhow!("cannot merge {name}: {cause}"))? {
             let (first, total) = merged.get_or_insert_with(|| (plan.clone(), Stats::default()));
             let fits = |asked: &Option<String>, own: &Option<String>| asked.is_none() || asked == own;

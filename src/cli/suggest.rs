@@ -9,8 +9,8 @@ use super::{
     console::{Beside, Console},
     destination::{Destination, ReportFormat},
     engine_flags::{ENGINE_CHUNK, EngineFlags},
+    fen_flag::position_of_flag,
     input::Input,
-    perft::position_of_flag,
 };
 use crate::{
     Draws,

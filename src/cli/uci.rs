@@ -15,7 +15,13 @@ Examples:
 pub struct Args;
 
 pub fn run(_: Args) -> anyhow::Result<Exit> {
-    // A GUI that has gone also closes the input, which ends the run.
-    server::serve(io::stdin().lock(), |line| _ = writeln!(io::stdout(), "{line}"))?;
+    server::serve(io::stdin().lock(), say)?;
     Ok(Exit::Clean)
+}
+
+/// The search speaks from a thread of its own, so a failed write ends the program here.
+fn say(line: &str) {
+    if let Err(cause) = writeln!(io::stdout(), "{line}") {
+        std::process::exit(super::failure(&cause.into()) as i32);
+    }
 }

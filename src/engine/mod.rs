@@ -16,9 +16,9 @@ mod weights;
 use std::time::Duration;
 
 pub use level::{Level, Player};
-pub use outside::OutsideEngine;
 #[cfg(any(test, fuzzing))]
 pub use outside::Reply;
+pub use outside::{OutsideEngine, end_all_engines};
 pub use pool::Engines;
 pub use search::Searcher;
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::{
-    Batch, BatchError, Draws, InputFormat, Report, Summary,
+    Batch, BatchError, Draws, InputFormat, Options, Report, Summary,
     analysis::{Annotator, Openings},
     batch::{Entry, Job, Sink},
     formats::write::export::{Export, ExportFile, Format, Part},
@@ -41,7 +41,10 @@ impl Convert {
             let mut file = tempfile::NamedTempFile::new()?;
             file.write_all(input)?;
             let mut sink = Collected { file: self.export.begin(Vec::new(), 1)?, findings: Vec::new() };
-            let summary = set_up(Batch::new([file.path()]).jobs(1)).run(self, &mut sink)?;
+            // The search for suggestions would take most of the time, so it gets a share of the inputs.
+            let options =
+                Options { suggestions: !self.only_valid && input.len().is_multiple_of(4), ..Options::default() };
+            let summary = set_up(Batch::new([file.path()]).options(options).jobs(1)).run(self, &mut sink)?;
             Ok(Converted { text: String::from_utf8(sink.file.finish()?)?, findings: sink.findings, summary })
         };
         run().expect("only the system can make a run fail")

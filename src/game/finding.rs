@@ -134,6 +134,15 @@ impl Suggestion {
 }
 
 /// Something wrong or doubtful in a game or a file.
+///
+/// ```
+/// use pgnkit::{Code, Options, read_games};
+///
+/// let game = &read_games("1. e4 e5 2. Nh3 Nc6 3. Nxe5 Nxe5 *", &Options::default())[0];
+/// let finding = &game.findings()[0];
+/// assert_eq!((finding.code(), finding.reason(), finding.ply()), (Code::IllegalMove, Some("cannot-reach"), Some(5)));
+/// assert_eq!((finding.suggestions()[0].ply(), finding.suggestions()[0].san()), (3, "Nf3"));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     pub(crate) code: Code,

@@ -3,6 +3,13 @@
 use crate::{notation::Language, rules::Draws};
 
 /// How games are read and judged. Start from the default, and set what differs.
+///
+/// ```
+/// let mut options = pgnkit::Options::default();
+/// options.repair = true;
+/// let game = &pgnkit::read_games("1. e4 e5 2. Nh3 Nc6 3. Nxe5 Nxe5 *", &options)[0];
+/// assert!(game.is_valid() && game.to_pgn().contains("2. Nf3 {Repaired: written as Nh3}"));
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {

@@ -4,6 +4,14 @@ use super::{Severity, Status, Verdict};
 use crate::rules::Ending;
 
 /// What a run has read.
+///
+/// ```
+/// use pgnkit::{Batch, Ending};
+///
+/// let summary = Batch::new(["testdata/sample.pgn"]).validate(|_| {})?;
+/// assert_eq!((summary.valid, summary.endings().next()), (3, Some((Ending::Checkmate, 2))));
+/// # Ok::<(), pgnkit::BatchError>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Summary {

@@ -23,7 +23,23 @@ pub enum Detail {
 }
 
 /// A game that has been replayed. A broken one has its findings, and the moves up to where it breaks.
-#[derive(Clone, Debug, Default)]
+///
+/// ```
+/// use pgnkit::{Ending, Options, Outcome, read_games};
+///
+/// let game = &read_games("[White \"Alpha\"]\n1. f3 e5 2. g4 Qh4# 0-1", &Options::default())[0];
+/// assert_eq!((game.tag("White"), game.result()), (Some("Alpha"), Outcome::BlackWins));
+/// assert_eq!(game.ending(), Some(Ending::Checkmate));
+///
+/// let (mut position, mut moves) = (game.start().unwrap().clone(), Vec::new());
+/// for mv in game.moves() {
+///     moves.push(position.uci(mv));
+///     position.play(mv)?;
+/// }
+/// assert_eq!(moves, ["f2f3", "e7e5", "g2g4", "d8h4"]);
+/// # Ok::<(), pgnkit::MoveError>(())
+/// ```
+#[derive(Clone, Debug)]
 pub struct Game {
     text: Text,
     tags: Tags,
@@ -35,6 +51,12 @@ pub struct Game {
 }
 
 impl Game {
+    /// Room for a game to be read into.
+    pub(crate) fn empty() -> Game {
+        let (text, tags, elements, verdict) = Default::default();
+        Game { text, tags, elements, start: None, file: None, number: 0, verdict }
+    }
+
     /// Replaces this game with that of `record`.
     pub(crate) fn read(&mut self, record: Record<'_>, replayer: &mut Replayer, detail: Detail) {
         self.read_as_written(record, replayer, detail);

@@ -6,33 +6,30 @@ use super::{MISS, Parsed};
 use crate::rules::Role;
 
 /// The language of the piece letters in moves.
+///
+/// ```
+/// let mut options = pgnkit::Options::default();
+/// options.language = Some(pgnkit::Language::French);
+/// assert!(pgnkit::read_games("1. e4 e5 2. Re2 *", &options)[0].to_pgn().contains("2. Ke2"));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Language {
     /// K Q R B N
-    #[cfg_attr(feature = "cli", value(name = "en", alias = "english"))]
     English,
     /// K D T L S
-    #[cfg_attr(feature = "cli", value(name = "de", alias = "german"))]
     German,
     /// R D T F C
-    #[cfg_attr(feature = "cli", value(name = "fr", alias = "french"))]
     French,
     /// R D T A C
-    #[cfg_attr(feature = "cli", value(name = "es", alias = "spanish"))]
     Spanish,
     /// R D T A C
-    #[cfg_attr(feature = "cli", value(name = "it", alias = "italian"))]
     Italian,
     /// K D T L P
-    #[cfg_attr(feature = "cli", value(name = "nl", alias = "dutch"))]
     Dutch,
     /// R D T B C
-    #[cfg_attr(feature = "cli", value(name = "pt", alias = "portuguese"))]
     Portuguese,
     /// Кр Ф Л С К
-    #[cfg_attr(feature = "cli", value(name = "ru", alias = "russian"))]
     Russian,
 }
 

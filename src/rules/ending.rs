@@ -5,6 +5,14 @@ use std::fmt;
 use super::{Move, Position, Role};
 
 /// A state of the board that ends the game or allows a draw claim. Where several hold, the first listed counts.
+///
+/// ```
+/// use pgnkit::{Draws, Ending, Options, read_games};
+///
+/// let ending = read_games("Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8 *", &Options::default())[0].ending().unwrap();
+/// assert_eq!(ending, Ending::ThreefoldRepetition);
+/// assert!(ending.ends_game(Draws::Automatic) && !ending.ends_game(Draws::Claimed));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Ending {
@@ -26,7 +34,6 @@ pub enum Ending {
 
 /// Whether threefold repetition and the 50-move rule end a game on their own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Draws {
     /// They allow a claim, and play may go on (FIDE).

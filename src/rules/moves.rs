@@ -13,6 +13,15 @@ pub(crate) enum Special {
 }
 
 /// A legal move of some [`Position`](super::Position), or a null move (a pass).
+///
+/// ```
+/// use pgnkit::{Position, Role, Wing};
+///
+/// let mv = Position::from_fen("4k3/8/8/8/8/8/8/4K2R w K")?.parse_move("O-O")?;
+/// assert_eq!((mv.role(), mv.castling_wing()), (Some(Role::King), Some(Wing::Kingside)));
+/// assert_eq!(mv.squares().map(|(from, to)| format!("{from}{to}")).as_deref(), Some("e1g1"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
     pub(crate) role: Role,

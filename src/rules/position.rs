@@ -4,6 +4,9 @@ use super::{Board, Color, Move, Piece, Role, Square, Wing, attacks, bitboard::Bi
 
 /// A position of standard chess or Chess960. The default is the standard starting position.
 ///
+/// It knows no earlier positions, so repetitions are told by [`Game::ending`](crate::Game::ending). Two are equal
+/// only if their counters are too.
+///
 /// ```
 /// use pgnkit::Position;
 ///

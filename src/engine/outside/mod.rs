@@ -10,6 +10,7 @@ use std::{
 };
 
 use process::Process;
+pub use process::end_all_engines;
 pub use reply::Reply;
 
 use super::{Analysis, Engine, EngineError, Limit, Query};

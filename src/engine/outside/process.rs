@@ -4,7 +4,10 @@ use std::{
     io::{self, BufRead, BufReader, Read, Write},
     path::Path,
     process::{Child, Command, Stdio},
-    sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        mpsc::{self, Receiver, RecvTimeoutError, Sender},
+    },
     thread,
     time::{Duration, Instant},
 };
@@ -14,6 +17,28 @@ const LONGEST_LINE: u64 = 64 << 10;
 
 /// How long an engine gets to leave of its own accord.
 const GRACE: Duration = Duration::from_millis(300);
+
+/// The engines' process groups, which Ctrl-C does not reach.
+static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
+
+fn running() -> MutexGuard<'static, Vec<u32>> {
+    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg_attr(not(unix), allow(unused_variables))]
+fn end_group(leader: u32) {
+    #[cfg(unix)]
+    if let Some(leader) = rustix::process::Pid::from_raw(leader as i32) {
+        let _ = rustix::process::kill_process_group(leader, rustix::process::Signal::KILL);
+    }
+}
+
+/// Ends every engine, for a program that is itself about to end. Whatever then starts or drops one waits for that.
+pub fn end_all_engines() {
+    let running = running();
+    running.iter().copied().for_each(end_group);
+    std::mem::forget(running);
+}
 
 pub struct Process {
     child: Child,
@@ -29,7 +54,10 @@ impl Process {
         // In a group of its own, whatever a wrapper script starts can be ended with it.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = command.spawn()?;
+        let mut child = {
+            let mut running = running();
+            command.spawn().inspect(|child| running.push(child.id()))?
+        };
         let pipes = child.stdin.take().zip(child.stdout.take());
         let ((commands, to_write), (read, lines)) = (mpsc::channel::<String>(), mpsc::sync_channel(256));
         let process = Process { child, commands, lines };
@@ -73,11 +101,8 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.send("stop\nquit");
         self.exit_status();
-        #[cfg(unix)]
-        let _ = rustix::process::kill_process_group(
-            rustix::process::Pid::from_child(&self.child),
-            rustix::process::Signal::KILL,
-        );
+        end_group(self.child.id());
+        running().retain(|&leader| leader != self.child.id());
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

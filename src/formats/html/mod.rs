@@ -32,9 +32,13 @@ fn foot(script: &str) -> String {
 
 /// Appends `value` where the page's script finds it. No `<` is left that could end the element.
 fn push_data(value: &impl Serialize, out: &mut Vec<u8>) {
-    let mut text = Vec::new();
-    json::push(value, &mut text);
     out.extend_from_slice(b"<script type=\"application/json\">");
-    text.into_iter().for_each(|byte| if byte == b'<' { out.extend_from_slice(b"\\u003c") } else { out.push(byte) });
+    let start = out.len();
+    json::push(value, out);
+    if let Some(first) = memchr::memchr(b'<', &out[start..]) {
+        for byte in out.split_off(start + first) {
+            if byte == b'<' { out.extend_from_slice(b"\\u003c") } else { out.push(byte) }
+        }
+    }
     out.extend_from_slice(b"</script>\n");
 }

@@ -1,9 +1,9 @@
 //! The review page: games to step through, with their marks, hints and graphs.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::{
-    analysis::{Review, is_our_variation, our_nag, users_part},
+    analysis::{MoveReview, Review, is_our_variation, our_nag, users_part},
     formats::svg,
     game::{Game, Line, move_label},
     notation::{MoveText, Notation, commands::without_commands},
@@ -28,9 +28,11 @@ struct GameData<'a> {
     result: &'a str,
     error: Option<String>,
     accuracy: Option<[Option<f64>; 2]>,
-    /// The start, then one for each move.
-    steps: Vec<Step<'a>>,
+    steps: Steps<'a>,
 }
+
+/// The start, then a step for each move. Each is written as it is made, since a game may have millions.
+struct Steps<'a>(&'a Game, Option<&'a Review>);
 
 #[derive(Default, Serialize)]
 struct Step<'a> {
@@ -99,43 +101,44 @@ fn variation_text(line: Line<'_>, start: &Position) -> String {
     words.join(" ")
 }
 
-pub fn write(game: &Game, review: Option<&Review>, out: &mut Vec<u8>) {
-    let mut steps = Vec::new();
-    if let Some(start) = game.start() {
+fn hint<'a>(review: &'a MoveReview, before: &Position, mv: Move) -> Hint<'a> {
+    let better = review.best.as_ref().filter(|best| best.line[0] != mv);
+    Hint {
+        score: review.score.map(|score| score.to_string()),
+        win: review.win_percent.round(),
+        judgement: review.judgement.map(|judgement| judgement.name()),
+        reason: review.reason.as_ref(),
+        best: better.map(|better| better.san.as_str()),
+        arrow: better.and_then(|better| squares(better.line[0])),
+        line: better.map(|better| before.numbered_line(&better.line)),
+    }
+}
+
+impl Serialize for Steps<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Steps(game, review) = *self;
+        let Some(start) = game.start() else { return serializer.collect_seq(None::<Step<'_>>) };
         let (mut position, mut history) = (start.clone(), History::default());
         history.restart(start);
         let taken = Color::ALL.map(|color| start.missing(!color).into_iter().map(Role::name).collect());
-        steps.push(Step { taken, ..step(start, &history, game.main_line().introduction(), start) });
-        for (ply, (played, notes)) in game.main_line().moves().enumerate() {
+        let first = Step { taken, ..step(start, &history, game.main_line().introduction(), start) };
+        let later = game.main_line().moves().enumerate().map(|(ply, (played, notes))| {
             let (mv, before) = (played.mv, position.clone());
             position.apply(mv);
             history.record(mv, &position);
-            let hint = review.map(|review| &review.moves[ply]).map(|review| {
-                let better = review.best.as_ref().filter(|best| best.line[0] != mv);
-                Hint {
-                    score: review.score.map(|score| score.to_string()),
-                    win: review.win_percent.round(),
-                    judgement: review.judgement.map(|judgement| judgement.name()),
-                    reason: review.reason.as_ref(),
-                    best: better.map(|better| better.san.as_str()),
-                    arrow: better.and_then(|better| squares(better.line[0])),
-                    line: better.map(|better| before.numbered_line(&better.line)),
-                }
-            });
+            let hint = review.map(|review| hint(&review.moves[ply], &before, mv));
             let taken = Color::ALL.map(|color| {
                 before.captured_by(mv).filter(|_| color == before.turn()).map(Role::name).into_iter().collect()
             });
             let (label, san) = (move_label(&before), before.san(mv));
-            steps.push(Step {
-                label,
-                san,
-                squares: squares(mv),
-                taken,
-                hint,
-                ..step(&position, &history, notes, &before)
-            });
-        }
+            Step { label, san, squares: squares(mv), taken, hint, ..step(&position, &history, notes, &before) }
+        });
+        serializer.collect_seq([first].into_iter().chain(later))
     }
+}
+
+pub fn write(game: &Game, review: Option<&Review>, out: &mut Vec<u8>) {
+    let steps = Steps(game, review);
     let error =
         game.verdict.error().or_else(|| game.start().is_none().then(|| "This variant is not supported.".to_owned()));
     let (tags, accuracy) = (game.tags().collect(), review.map(|review| review.accuracy));

@@ -12,19 +12,26 @@ use crate::notation::{
     pgn::{self, Reader, Records},
 };
 
-/// A format that games are read from.
+/// A format that games are read from. It is told from the content, unless [`Batch::format`](crate::Batch::format)
+/// names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum InputFormat {
+    /// Portable Game Notation.
     Pgn,
+    /// A position a line, each a game with no moves.
     Fen,
+    /// The same with operations, which become the tag `EpdOperations`.
     Epd,
+    /// A UCI `position` command a line.
     Uci,
+    /// An array of pgnkit's JSON games.
     Json,
+    /// One of them a line.
     Jsonl,
+    /// A table with a game a row, parted by commas or semicolons.
     Csv,
+    /// The same, parted by tabs.
     Tsv,
 }
 
@@ -106,8 +113,11 @@ impl Syntax {
     pub fn read(&self, text: &mut String, end: usize, skims: bool, records: &mut Records) {
         let mut builder = builder::Builder::new(text, records);
         match self {
-            Syntax::Pgn if skims => return Reader::new(text, 0, records).skimming().read_until(end),
-            Syntax::Pgn => return Reader::new(text, 0, records).read_until(end),
+            Syntax::Pgn => {
+                let reader = Reader::new(text, 0, records);
+                if skims { reader.skimming() } else { reader }.read_until(end);
+                return;
+            }
             Syntax::Positions => lines::read_positions(&text[..end], &mut builder),
             Syntax::Uci => lines::read_uci(&text[..end], &mut builder),
             Syntax::Moves(fen) => builder.game(text, |game| {

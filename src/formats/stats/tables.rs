@@ -8,6 +8,7 @@ use crate::{
         Groups, LEADS, LENGTH_BUCKET, LONGEST_BUCKET, MatchResult, Phase, Plan, PlayerStats, RATING_BUCKET, Spread,
         Stats,
     },
+    formats::with_commas,
     rules::Ending,
 };
 
@@ -54,12 +55,6 @@ fn table(title: &str, columns: &[&'static str], chart: Chart, rows: impl IntoIte
     }
 }
 
-/// With commas between the thousands.
-fn whole(number: u64) -> String {
-    let digits = number.to_string();
-    digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect::<Vec<_>>().join(",")
-}
-
 fn percent(share: Option<f64>) -> String {
     share.filter(|share| share.is_finite()).map_or("–".to_owned(), |share| format!("{:.1}%", 100.0 * share))
 }
@@ -73,7 +68,7 @@ fn shares(
     counts: impl IntoIterator<Item = (String, u64)>,
 ) -> Table {
     let row = |(label, count)| Row {
-        cells: vec![label, whole(count), percent(Some(count as f64 / total as f64))],
+        cells: vec![label, with_commas(count), percent(Some(count as f64 / total as f64))],
         values: vec![count as f64],
     };
     table(title, &[columns[0], columns[1], "Share"], chart, counts.into_iter().filter(|_| total > 0).map(row))
@@ -93,7 +88,7 @@ fn histogram(title: &str, columns: [&'static str; 2], spread: &Spread, width: u3
 
 fn results(title: &str, groups: &Groups, by_key: bool, top: usize, whose: &str) -> Table {
     let rows = ordered(groups, by_key).into_iter().take(top).map(|(key, group)| {
-        let counts = [group.games, group.wins, group.draws, group.losses].map(whole);
+        let counts = [group.games, group.wins, group.draws, group.losses].map(with_commas);
         let figures = [percent(group.score()), group.performance().map_or("–".to_owned(), |rating| rating.to_string())];
         Row {
             cells: [key.clone()].into_iter().chain(counts).chain(figures).collect(),
@@ -104,7 +99,7 @@ fn results(title: &str, groups: &Groups, by_key: bool, top: usize, whose: &str) 
         .len()
         .checked_sub(top)
         .filter(|&more| more > 0)
-        .map_or(String::new(), |more| format!("; {} more with --top", whole(more as u64)));
+        .map_or(String::new(), |more| format!("; {} more with --top", with_commas(more as u64)));
     let columns = ["", "Games", "Wins", "Draws", "Losses", "Score", "Performance"];
     Table { note: format!("Wins and losses are {whose}{more}"), ..table(title, &columns, Chart::Results, rows) }
 }
@@ -114,10 +109,10 @@ fn player(player: &PlayerStats, top: usize) -> Vec<Table> {
     by_colour.extend((player.overall.games > 0).then(|| ("all".to_owned(), player.overall.clone())));
     let rating = |(month, ratings): (&String, &Spread)| {
         let mean = ratings.mean().unwrap_or(0.0).round();
-        Row { cells: vec![month.clone(), mean.to_string(), whole(ratings.count)], values: vec![mean] }
+        Row { cells: vec![month.clone(), mean.to_string(), with_commas(ratings.count)], values: vec![mean] }
     };
     let phases = Phase::NAMES.into_iter().zip(&player.phases).filter_map(|(name, phase)| {
-        let counts = [phase.moves, phase.inaccuracies, phase.mistakes, phase.blunders].map(whole);
+        let counts = [phase.moves, phase.inaccuracies, phase.mistakes, phase.blunders].map(with_commas);
         let accuracy = phase.accuracy()?;
         Some(Row {
             cells: [name.to_owned(), percent(Some(accuracy / 100.0))].into_iter().chain(counts).collect(),
@@ -152,8 +147,8 @@ fn engine_match(result: &MatchResult) -> Vec<Table> {
         ("Elo", with_error(result.elo, result.elo_error)),
         ("Normalised Elo", with_error(result.nelo, result.nelo_error)),
         ("Likelihood of superiority", percent(result.los)),
-        ("Games without a pair", whole(result.unpaired as u64)),
-        ("Games of other players", whole(result.other_games as u64)),
+        ("Games without a pair", with_commas(result.unpaired as u64)),
+        ("Games of other players", with_commas(result.other_games as u64)),
     ];
     let rows = figures.map(|(name, figure)| Row { cells: vec![name.to_owned(), figure], values: Vec::new() });
     let pairs = ["0", "0.5", "1", "1.5", "2"].map(str::to_owned).into_iter().zip(result.pentanomial);
@@ -173,7 +168,7 @@ pub fn title(plan: &Plan) -> String {
 pub fn headline(stats: &Stats) -> Vec<(String, String)> {
     let counts =
         [("games", stats.games), ("plies", stats.lengths.sum), ("broken", stats.invalid), ("skipped", stats.skipped)];
-    counts.map(|(name, count)| (name.to_owned(), whole(count))).into()
+    counts.map(|(name, count)| (name.to_owned(), with_commas(count))).into()
 }
 
 /// The tables that have rows: what was asked for first.
@@ -218,7 +213,12 @@ pub fn all(stats: &Stats, plan: &Plan, top: usize) -> Vec<Table> {
     let leads = LEADS.into_iter().zip(&stats.leads).filter(|(_, lead)| lead.held > 0).map(|(pawns, lead)| {
         let rate = lead.won as f64 / lead.held as f64;
         Row {
-            cells: vec![format!("+{pawns} or more"), whole(lead.held), whole(lead.won), percent(Some(rate))],
+            cells: vec![
+                format!("+{pawns} or more"),
+                with_commas(lead.held),
+                with_commas(lead.won),
+                percent(Some(rate)),
+            ],
             values: vec![rate],
         }
     });

@@ -171,7 +171,7 @@ impl Export {
                     .write_all(html::review::head().as_bytes())
                     .map(|()| ExportFile::Joined(out, html::review::foot()));
             }
-            (Format::Pgn, _) => return Ok(ExportFile::Pgn { out, seam: Seam::Closed }),
+            (Format::Pgn, _) => return Ok(ExportFile::Pgn { out, seam: Seam::default() }),
             (Format::Json, _) => return Ok(ExportFile::Array { out, is_empty: true }),
             (Format::Csv | Format::Tsv, Some(table)) => {
                 let mut header = Vec::new();
@@ -204,7 +204,7 @@ impl<W: Write + Send> ExportFile<W> {
         match self {
             ExportFile::Joined(out, _) => out.write_all(&part.games.text),
             ExportFile::Pgn { out, seam } => {
-                out.write_all(seam.before_games(&part.games)).and_then(|()| out.write_all(&part.games.text))
+                out.write_all(seam.before_games(&part.games).as_bytes()).and_then(|()| out.write_all(&part.games.text))
             }
             ExportFile::Array { out, is_empty } => {
                 let Some(elements) = part.games.text.strip_suffix(ARRAY_SEPARATOR.as_bytes()) else { return Ok(()) };

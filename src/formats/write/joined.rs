@@ -1,53 +1,65 @@
 //! Keeping PGN games apart. One that is written as it was read may lack tags or a result, and run on into another.
 
-use crate::notation::pgn::{Reader, Records};
+use crate::notation::{
+    Outcome,
+    pgn::{LOOKAHEAD, Reader, Records},
+};
 
 /// How the text so far ends.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Seam {
-    /// With a result, or with nothing at all.
-    #[default]
-    Closed,
-    /// With a game that has no tags and no result, which a line that starts at move 1 ends.
-    Untagged,
-    /// With a game that only the next tags end.
-    Open,
+#[derive(Clone, Debug, Default)]
+pub struct Seam {
+    /// The last game, unless a result plainly closes it.
+    open: Option<String>,
 }
 
-fn first_has_tags(games: &[u8]) -> bool {
-    let (text, mut records) = (String::from_utf8_lossy(games), Records::default());
-    Reader::new(&text, 0, &mut records).skimming().read_until(text.len().min(1));
-    !records.tags.is_empty()
+fn is_plainly_closed(game: &[u8]) -> bool {
+    let text = game.trim_ascii_end();
+    let last_of = |a, b| memchr::memrchr2(a, b, text).map(|at| text[at]);
+    let is_result = |word: &[u8]| matches!(word, b"1-0" | b"0-1" | b"1/2-1/2" | b"*");
+    text.rsplit(u8::is_ascii_whitespace).next().is_some_and(is_result)
+        && last_of(b'{', b'}') != Some(b'{')
+        && last_of(b';', b'\n') != Some(b';')
+}
+
+/// Where the first game in `text` ends, whether it has tags, and the result that they give.
+fn first_game(text: &str) -> (usize, bool, Outcome) {
+    let mut records = Records::default();
+    let end = Reader::new(text, 0, &mut records).skimming().read_until(text.len().min(1));
+    let result = records.iter(text).next().and_then(|game| Outcome::from_tag(&game.tag("Result")?));
+    (end, !records.tags.is_empty(), result.unwrap_or_default())
+}
+
+/// What must come between the two, if anything. The grammar itself is asked.
+fn joint(open: &str, games: &[u8]) -> String {
+    let next = String::from_utf8_lossy(&games[..games.len().min(LOOKAHEAD)]);
+    let stay_apart =
+        |end: &str, start: &str| first_game(&[open, end, start, &next].concat()).0 <= open.len() + end.len();
+    let (event, result) = ("[Event \"?\"]\n\n", || format!("{}\n\n", first_game(open).2));
+    if stay_apart("", "") {
+        String::new()
+    } else if !first_game(&next).1 && stay_apart("", event) {
+        event.to_owned()
+    } else {
+        Some(result()).filter(|result| stay_apart(result, "")).unwrap_or_default()
+    }
 }
 
 impl Seam {
-    fn after(game: &[u8]) -> Seam {
-        let text = game.trim_ascii_end();
-        let has_result = ["1-0", "0-1", "1/2", "*"].iter().any(|result| text.ends_with(result.as_bytes()));
-        let last_of = |a, b| memchr::memrchr2(a, b, text).map(|at| text[at]);
-        match last_of(b'{', b'}') {
-            Some(b'{') => Seam::Open,
-            _ if has_result && last_of(b';', b'\n') != Some(b';') => Seam::Closed,
-            _ if first_has_tags(game) => Seam::Open,
-            _ => Seam::Untagged,
-        }
-    }
-
-    /// What must come between this end and `games`.
-    fn joint(self, games: &[u8]) -> &'static [u8] {
-        let starts_anew = || games.starts_with(b"1.") && !games.starts_with(b"1..");
-        let stay_apart = self == Seam::Closed || self == Seam::Untagged && starts_anew() || first_has_tags(games);
-        if stay_apart { b"" } else { b"[Event \"?\"]\n\n" }
-    }
-
     /// Moves on past `game`, and gives what must be written before it.
-    pub fn before_game(&mut self, game: &[u8]) -> &'static [u8] {
-        if game.is_empty() { b"" } else { std::mem::replace(self, Seam::after(game)).joint(game) }
+    pub fn before_game(&mut self, game: &[u8]) -> String {
+        self.pass(game, || Seam { open: (!is_plainly_closed(game)).then(|| String::from_utf8_lossy(game).into()) })
     }
 
     /// The same for several games.
-    pub fn before_games(&mut self, games: &Joined) -> &'static [u8] {
-        if games.text.is_empty() { b"" } else { std::mem::replace(self, games.seam).joint(&games.text) }
+    pub fn before_games(&mut self, games: &Joined) -> String {
+        self.pass(&games.text, || games.seam.clone())
+    }
+
+    fn pass(&mut self, games: &[u8], seam_after: impl FnOnce() -> Seam) -> String {
+        if games.is_empty() {
+            return String::new();
+        }
+        std::mem::replace(self, seam_after()).open.map(|open| joint(&open, games)).unwrap_or_default()
     }
 }
 
@@ -65,7 +77,7 @@ impl Joined {
         write(&mut self.text);
         let joint = self.seam.before_game(&self.text[start..]);
         if !joint.is_empty() {
-            self.text.splice(start..start, joint.iter().copied());
+            self.text.splice(start..start, joint.bytes());
         }
     }
 }

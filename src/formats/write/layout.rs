@@ -91,11 +91,15 @@ impl<'a> Layout<'a> {
         // Between braces, these would end early or be taken for the next game.
         let is_long = text.len() >= LOOKAHEAD - 2;
         if text.contains('}') || (text.contains('{') || is_long) && has_tags(text) {
+            // On one line it may be harmless.
+            if text.contains('\n') {
+                return self.comment(&text.replace('\n', " "));
+            }
             if self.opens > 0 {
                 self.start_word(0);
             }
             self.end_line();
-            self.word(["; ", &text.replace('\n', " ")]);
+            self.word(["; ", text]);
             return self.break_line();
         }
         if !text.contains('\n') && self.opens + text.len() + 2 <= WIDTH {

@@ -60,9 +60,7 @@ pub fn for_export(game: &Game, fill_roster: bool) -> Tags<'_> {
         tags.sort_by_cached_key(|&(name, _)| (rank(name), name));
     }
     // In PGN, a second Event would start another game.
-    while tags.get(1).is_some_and(|(name, _)| *name == "Event") {
-        tags.remove(0);
-    }
+    tags.drain(..tags.iter().skip(1).take_while(|(name, _)| *name == "Event").count());
     tags
 }
 

@@ -36,14 +36,15 @@ impl<'a> Reader<'a> {
         Reader { keeps_tokens: false, ..self }
     }
 
-    /// Adds the items that start before `end` to the records.
-    pub fn read_until(&mut self, end: usize) {
+    /// Adds the items that start before `end` to the records. Gives where the next one starts.
+    pub fn read_until(&mut self, end: usize) -> usize {
         while self.at < end {
             let item = self.item();
             if item.game_start.is_some() || !item.tokens.is_empty() || !self.keeps_tokens {
                 self.records.items.push(item);
             }
         }
+        self.at
     }
 
     /// Reads the whole text as the moves of a game that another format holds. Gives what was learnt of that game.

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::notation::is_space;
+
 /// The names that match in any case. The first seven are the standard's roster, in its order.
 #[rustfmt::skip]
 pub const KNOWN_TAGS: [&str; 38] = [
@@ -57,12 +59,17 @@ pub fn canonical_name(name: &str) -> &str {
 
 /// `name` with whatever a tag's name may not hold made an underscore.
 pub fn legal_name(name: &str) -> Cow<'_, str> {
-    if name.chars().count() <= 255 && name.starts_with(char::is_alphanumeric) && name.chars().all(is_name_part) {
+    if name.chars().count() <= 255 && name.starts_with(starts_name) && name.chars().all(is_name_part) {
         return name.into();
     }
-    let parts = name.trim_start_matches(|c: char| !c.is_alphanumeric()).chars().take(60);
+    let parts = name.trim_start_matches(|c| !starts_name(c)).chars().take(60);
     let legal: String = parts.map(|c| if is_name_part(c) { c } else { '_' }).collect();
     if legal.is_empty() { "Unnamed".into() } else { legal.into() }
+}
+
+/// One letter also marks the end of a file, and is passed over as white space.
+fn starts_name(c: char) -> bool {
+    c.is_alphanumeric() && !is_space(c)
 }
 
 pub(super) fn is_name_part(c: char) -> bool {

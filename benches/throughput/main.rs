@@ -1,0 +1,201 @@
+//! Times pgnkit beside `pgn-reader` with `shakmaty` on the same file, and beside `pgn-extract`, python-chess and `zstd`
+//! where they are installed.
+//!
+//! `cargo bench --bench throughput -- [FILE] [--mb 100] [--runs 5] [--only WORD,WORD] [--python PATH]`
+//!
+//! FILE is repeated to the given size; without one, random games are. Every contender runs as a process of its own,
+//! in turn, and its fastest run counts. Peak memory needs GNU time.
+
+mod peer;
+#[allow(dead_code)]
+#[path = "../../tests/suite/random_games.rs"]
+mod random_games;
+
+use std::{
+    env,
+    error::Error,
+    fs::{self, File},
+    io::Write,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+    time::Instant,
+};
+
+use clap::Parser;
+
+#[derive(Parser)]
+struct Args {
+    file: Option<PathBuf>,
+    #[arg(long, default_value_t = 100)]
+    mb: usize,
+    #[arg(long, default_value_t = 5)]
+    runs: usize,
+    /// Time only the contenders whose name has one of these words, and pgn-reader
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<String>,
+    /// A Python that has the chess package
+    #[arg(long, default_value = "python3")]
+    python: PathBuf,
+    /// Be the pgn-reader contender
+    #[arg(long, hide = true)]
+    as_peer: bool,
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+/// Each contender's name, with its arguments to pgnkit. `@` is the input.
+const OURS: &[(&str, &str)] = &[
+    ("validate, 1 job", "validate @ -j1"),
+    ("validate, 2 jobs", "validate @ -j2"),
+    ("validate a .zst, 2 jobs", "validate @.zst -j2"),
+    ("validate a .zst with a small window, 2 jobs", "validate @.small.zst -j2"),
+    ("stats, 1 job", "stats @ -j1"),
+    ("filter on tags, 1 job", "filter @ -j1 --min-elo 2700"),
+    ("convert to PGN, 1 job", "convert @ -j1"),
+    ("annotate, 1 job", "annotate @ -j1"),
+    ("convert to game table, 1 job", "convert @ -j1 --format csv"),
+    ("convert to move table in Parquet, 2 jobs", "convert @ -j2 --format parquet --rows moves"),
+];
+
+/// The same for a file of one game, with the default number of jobs.
+const START_UP: &[(&str, &str)] =
+    &[("start-up of validate", "validate @"), ("start-up of convert", "convert @"), ("start-up of show", "show @")];
+
+/// python-chess gets this share of the input, and its time is scaled up.
+const PYTHON_SHARE: usize = 50;
+
+const PYTHON_REPLAY: &str = "import sys, chess.pgn
+games = open(sys.argv[1], errors='replace')
+while chess.pgn.read_game(games, Visitor=chess.pgn.BoardBuilder): pass";
+
+/// Too small to reach the sample's last copy, so that zstd has the work that a real collection gives it.
+const SMALL_WINDOW_LOG: u32 = 19;
+
+struct Contender {
+    name: &'static str,
+    command: Vec<String>,
+    /// What its time is multiplied by, or `None` if it does not read the whole input.
+    scale: Option<f64>,
+    seconds: f64,
+    peak_kib: Option<u64>,
+}
+
+impl Contender {
+    fn new(name: &'static str, program: &Path, arguments: &str, input: &Path) -> Contender {
+        let arguments = arguments.split(' ').map(|argument| argument.replace('@', &input.to_string_lossy()));
+        let command = [program.to_string_lossy().into_owned()].into_iter().chain(arguments).collect();
+        Contender { name, command, scale: Some(1.0), seconds: f64::INFINITY, peak_kib: None }
+    }
+
+    fn run(&mut self, folder: &Path) -> Result<(), Box<dyn Error>> {
+        let (time, memory) = (Path::new("/usr/bin/time"), folder.join("memory"));
+        let mut command = Command::new(if time.exists() { time } else { Path::new("env") });
+        if time.exists() {
+            command.args(["-f", "%M", "-o"]).arg(&memory);
+        }
+        let started = Instant::now();
+        let status = command.args(&self.command).stdout(Stdio::null()).stderr(Stdio::null()).status()?;
+        self.seconds = self.seconds.min(started.elapsed().as_secs_f64() * self.scale.unwrap_or(1.0));
+        if !matches!(status.code(), Some(0 | 1)) {
+            return Err(format!("{} failed: {status}", self.name).into());
+        }
+        self.peak_kib =
+            self.peak_kib.max(fs::read_to_string(memory).ok().and_then(|text| text.lines().last()?.parse().ok()));
+        Ok(())
+    }
+}
+
+fn sample(args: &Args) -> Result<Vec<u8>, Box<dyn Error>> {
+    let mut random = fastrand::Rng::with_seed(1);
+    Ok(match &args.file {
+        Some(file) => [fs::read(file)?.trim_ascii_end(), b"\n\n"].concat(),
+        None => (0..2000).flat_map(|number| random_games::random_pgn(&mut random, number).into_bytes()).collect(),
+    })
+}
+
+/// Writes the plain file, and beside it the two compressed ones.
+fn write_input(games: &[u8], path: &Path) -> Result<(), Box<dyn Error>> {
+    fs::write(path, games)?;
+    for (extension, window_log) in [("zst", 0), ("small.zst", SMALL_WINDOW_LOG)] {
+        let mut encoder = zstd::Encoder::new(File::create(path.with_added_extension(extension))?, 3)?;
+        encoder.window_log(window_log).and_then(|()| encoder.include_checksum(true))?;
+        encoder.write_all(games)?;
+        encoder.finish()?.sync_all()?;
+    }
+    Ok(File::open(path)?.sync_all()?)
+}
+
+fn installed(program: &str) -> Option<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    env::split_paths(&path).chain(["/usr/games".into()]).map(|folder| folder.join(program)).find(|path| path.exists())
+}
+
+/// Both sides must do the same work for the times to compare.
+fn check_same_plies(peer: &Contender, input: &Path) -> Result<(), Box<dyn Error>> {
+    let theirs: u64 =
+        String::from_utf8(Command::new(&peer.command[0]).args(&peer.command[1..]).output()?.stdout)?.trim().parse()?;
+    let ours = pgnkit::Batch::new([input]).validate(|_| {})?.plies;
+    println!(
+        "Plies replayed: pgnkit {ours}, pgn-reader {theirs}{}\n",
+        if ours == theirs { "" } else { " (they read this file differently)" }
+    );
+    Ok(())
+}
+
+fn contenders(args: &Args, sample: &[u8], copies: usize, input: &Path) -> Result<Vec<Contender>, Box<dyn Error>> {
+    let (pgnkit, one_game) = (Path::new(env!("CARGO_BIN_EXE_pgnkit")), input.with_file_name("one.pgn"));
+    fs::write(&one_game, random_games::random_pgn(&mut fastrand::Rng::with_seed(1), 0))?;
+    let mut all = vec![Contender::new("pgn-reader", &env::current_exe()?, "--as-peer @", input)];
+    all.extend(OURS.iter().map(|(name, arguments)| Contender::new(name, pgnkit, arguments, input)));
+    all.extend(
+        START_UP
+            .iter()
+            .map(|(name, arguments)| Contender { scale: None, ..Contender::new(name, pgnkit, arguments, &one_game) }),
+    );
+    for (name, program, arguments) in [
+        ("zstd -d", "zstd", "-dc @.zst"),
+        ("zstd -d with a small window", "zstd", "-dc @.small.zst"),
+        ("pgn-extract -r", "pgn-extract", "-s -r @"),
+        ("pgn-extract to PGN", "pgn-extract", "-s @"),
+    ] {
+        all.extend(installed(program).map(|program| Contender::new(name, &program, arguments, input)));
+    }
+    if Command::new(&args.python).args(["-c", "import chess"]).output().is_ok_and(|run| run.status.success()) {
+        let (part, script, part_copies) =
+            (input.with_file_name("part.pgn"), input.with_file_name("part.pgn.py"), copies.div_ceil(PYTHON_SHARE));
+        fs::write(&part, sample.repeat(part_copies)).and_then(|()| fs::write(script, PYTHON_REPLAY))?;
+        let scale = Some(copies as f64 / part_copies as f64);
+        all.push(Contender { scale, ..Contender::new("python-chess", &args.python, "@.py @", &part) });
+    }
+    let is_wanted = |name: &str| args.only.is_empty() || args.only.iter().any(|word| name.contains(word));
+    all.retain(|it| it.name == "pgn-reader" || is_wanted(it.name));
+    Ok(all)
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let args = Args::parse();
+    if let Some(file) = args.file.as_ref().filter(|_| args.as_peer) {
+        println!("{}", peer::count_plies(file)?);
+        return Ok(());
+    }
+    let (folder, sample) = (tempfile::tempdir()?, sample(&args)?);
+    let (input, copies) = (folder.path().join("games.pgn"), (args.mb * 1_000_000).div_ceil(sample.len()).max(1));
+    write_input(&sample.repeat(copies), &input)?;
+    let mut contenders = contenders(&args, &sample, copies, &input)?;
+    check_same_plies(&contenders[0], &input)?;
+    for round in 0..args.runs {
+        // Noise matters little to a contender that is six times slower than the yardstick.
+        let slow = 6.0 * contenders[0].seconds;
+        let is_due = |it: &&mut Contender| round == 0 || it.seconds < slow || it.name.contains("Parquet");
+        contenders.iter_mut().filter(is_due).try_for_each(|it| it.run(folder.path()))?;
+    }
+    let megabytes = (copies * sample.len()) as f64 / 1e6;
+    println!("| {megabytes:.0} MB | Seconds | Speed against pgn-reader | Peak MiB |\n|---|--:|--:|--:|");
+    for Contender { name, scale, seconds, peak_kib, .. } in &contenders {
+        let peak = peak_kib.map_or("?".to_owned(), |kib| (kib / 1024).to_string());
+        let speed = scale.map_or(String::new(), |_| format!("{:.3}", contenders[0].seconds / seconds));
+        println!("| {name} | {seconds:.4} | {speed} | {peak} |");
+    }
+    Ok(())
+}
