@@ -133,6 +133,9 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         Format::Json => snapshot.json(),
         Format::Svg => snapshot.svg(),
     };
+    if exit == Exit::Failed && destination.path().is_some() {
+        return Ok(exit);
+    }
     output.write_all(text.as_bytes()).with_context(|| destination.failure())?;
     destination.commit(output)?;
     Ok(exit)

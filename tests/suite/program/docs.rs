@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use super::{folder, run, run_in};
+use super::{SAMPLE, folder, run, run_in};
 
 /// The words of a shell line, in the form that `run_in` takes.
 fn words(line: &str) -> String {
@@ -12,56 +12,71 @@ fn words(line: &str) -> String {
     line.split('"').enumerate().map(part).collect()
 }
 
-#[test]
-fn every_example_runs_and_prints_what_is_shown() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let samples =
-        ["testdata/sample.pgn", "testdata/scoresheet.pgn"].map(|name| (name, fs::read(root.join(name)).unwrap()));
-    let folder = folder(&samples.each_ref().map(|(name, bytes)| (*name, &bytes[..])));
+/// Whether `out` is `shown` line for line, where a line `…` stands for any number of lines.
+fn is_shown(shown: &[&str], out: &[&str]) -> bool {
+    match (shown, out) {
+        (["…", rest @ ..], _) => (0..=out.len()).any(|skipped| is_shown(rest, &out[skipped..])),
+        ([line, rest @ ..], [own, others @ ..]) => line.trim_end() == own.trim_end() && is_shown(rest, others),
+        _ => shown.is_empty() && out.is_empty(),
+    }
+}
+
+/// Runs the examples on a page in order, and gives their number.
+fn run_examples(page: &str, folder: &Path) -> usize {
     let mut examples = 0;
-    for page in
-        fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path()).chain([root.join("README.md")])
-    {
-        let text = String::from_utf8_lossy(&fs::read(page).unwrap()).into_owned();
-        for block in text.split("```").skip(1).step_by(2) {
-            for command in block.lines().filter_map(|line| line.strip_prefix("pgnkit ")) {
-                let run = run_in(folder.path(), &words(command), "");
-                assert_eq!(run.exit, 0, "{command}: {}", run.err);
-                examples += 1;
-            }
-            for (command, shown) in block.split("\n$ pgnkit ").skip(1).filter_map(|example| example.split_once('\n')) {
-                let out = run_in(folder.path(), &words(command), "").out;
-                shown
-                    .lines()
-                    .filter(|line| *line != "…")
-                    .for_each(|line| assert!(out.contains(line), "{command}: {line}\n{out}"));
-            }
+    for block in page.split("```").skip(1).step_by(2) {
+        if let Some((name, text)) = block.split_once("cat > ").and_then(|(_, rest)| rest.split_once(" <<'END'\n")) {
+            fs::write(folder.join(name), text.split("END\n").next().unwrap()).unwrap();
+        }
+        for command in block.lines().filter_map(|line| line.strip_prefix("pgnkit ")) {
+            let run = run_in(folder, &words(command), "");
+            assert_eq!(run.exit, 0, "{command}: {}", run.err);
+            examples += 1;
+        }
+        for (command, shown) in block.split("\n$ pgnkit ").skip(1).filter_map(|example| example.split_once('\n')) {
+            let out = run_in(folder, &words(command), "").out;
+            let [shown, own] = [shown, &out].map(|text| text.trim_end().lines().collect::<Vec<_>>());
+            assert!(is_shown(&shown, &own), "{command}:\n{out}");
+            examples += 1;
         }
     }
-    assert!(examples > 10);
+    examples
 }
 
 #[test]
-fn every_command_has_examples_a_manual_page_and_completions() {
-    let completions = run("completions bash", "").out;
-    for command in [
-        "validate",
-        "convert",
-        "annotate",
-        "suggest",
-        "stats",
-        "filter",
-        "show",
-        "play",
-        "perft",
-        "uci",
-        "completions",
-        "man",
-    ] {
-        assert!(run(&format!("{command} --help"), "").out.contains("Examples:\n"), "{command}");
-        assert!(
-            run(&format!("man {command}"), "").out.contains(".SH SYNOPSIS") && completions.contains(command),
-            "{command}"
-        );
+fn the_readmes_examples_run_in_an_empty_folder() {
+    assert!(run_examples(include_str!("../../../README.md"), folder(&[]).path()) >= 4);
+}
+
+#[test]
+fn the_manuals_examples_run() {
+    let scoresheet = include_bytes!("../../../testdata/scoresheet.pgn");
+    let folder = folder(&[("testdata/sample.pgn", SAMPLE.as_bytes()), ("testdata/scoresheet.pgn", scoresheet)]);
+    let pages = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs")).unwrap().map(|it| it.unwrap().path());
+    let pages = pages.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    assert!(pages.map(|page| run_examples(&fs::read_to_string(page).unwrap(), folder.path())).sum::<usize>() > 10);
+}
+
+#[test]
+fn the_counterparts_of_pgn_extracts_flags_run() {
+    let (page, folder) = (include_str!("../../../docs/pgn-extract.md"), folder(&[]));
+    let commands: Vec<&str> = page.split('`').filter_map(|code| code.strip_prefix("pgnkit ")).collect();
+    for command in &commands {
+        let run = run_in(folder.path(), &words(command), SAMPLE);
+        assert_eq!(run.exit, 0, "{command}: {}", run.err);
+    }
+    assert!(commands.len() > 20);
+}
+
+#[test]
+fn every_command_has_a_manual_page_and_completions() {
+    let (completions, folder) = (run("completions bash", "").out, folder(&[]));
+    assert_eq!(run_in(folder.path(), "man -o man1", "").exit, 0);
+    let page = |name: &str| fs::read_to_string(folder.path().join(format!("man1/{name}.1"))).unwrap();
+    assert_eq!(page("pgnkit"), run("man", "").out);
+    for command in "validate convert annotate suggest stats filter show play perft uci completions man".split(' ') {
+        let page = page(&format!("pgnkit-{command}"));
+        assert!(page.contains(".SH EXAMPLES") && page == run(&format!("man {command}"), "").out, "{command}");
+        assert!(completions.contains(command), "{command}");
     }
 }

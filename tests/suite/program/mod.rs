@@ -5,6 +5,8 @@ mod cases;
 mod convert;
 mod docs;
 mod engine;
+#[cfg(target_os = "linux")]
+mod faults;
 mod filter;
 mod inputs;
 mod output;
@@ -52,11 +54,16 @@ impl Run {
     }
 }
 
+/// The program under test. `PGNKIT` names an installed one in place of this build.
+pub fn program() -> std::ffi::OsString {
+    std::env::var_os("PGNKIT").unwrap_or(env!("CARGO_BIN_EXE_pgnkit").into())
+}
+
 /// Runs in `folder`. The words of `command` are parted by spaces, and `_` in one that starts with `=` is a space.
 pub fn run_in(folder: &Path, command: &str, input: impl AsRef<[u8]>) -> Run {
     let words =
         command.split(' ').map(|word| word.strip_prefix('=').map_or(word.to_owned(), |word| word.replace('_', " ")));
-    let mut program = assert_cmd::Command::new(env!("CARGO_BIN_EXE_pgnkit"));
+    let mut program = assert_cmd::Command::new(program());
     let output = program.current_dir(folder).args(words).write_stdin(input.as_ref()).output().unwrap();
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     Run { exit: output.status.code().unwrap(), out: text(&output.stdout), err: text(&output.stderr) }

@@ -2,11 +2,11 @@
 
 use std::{
     fs,
-    io::{Read, Write},
+    io::Write,
     process::{Command, Stdio},
 };
 
-use super::{SAMPLE, folder, run, run_in};
+use super::{SAMPLE, folder, program, run, run_in};
 
 #[test]
 fn the_extension_picks_format_and_compression() {
@@ -41,7 +41,7 @@ fn a_failed_run_leaves_the_earlier_file() {
 #[test]
 fn a_killed_run_leaves_the_earlier_file() {
     let folder = folder(&[("out.pgn", b"earlier")]);
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pgnkit"));
+    let mut command = Command::new(program());
     let mut child =
         command.current_dir(&folder).args(["convert", "-j1", "-o", "out.pgn"]).stdin(Stdio::piped()).spawn().unwrap();
     // A pipe holds little, so by the time that this is all taken, output has been written.
@@ -49,29 +49,6 @@ fn a_killed_run_leaves_the_earlier_file() {
     child.kill().unwrap();
     child.wait().unwrap();
     assert_eq!(fs::read(folder.path().join("out.pgn")).unwrap(), b"earlier");
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn a_full_disk_is_a_failure() {
-    let run = run("convert -o /dev/full", SAMPLE);
-    assert!(run.exit == 2 && run.err.contains("No space left"), "{}", run.err);
-}
-
-#[test]
-fn a_closed_pipe_ends_the_run_quietly() {
-    let folder = folder(&[("in.pgn", SAMPLE.repeat(3000).as_bytes())]);
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pgnkit"));
-    let mut child = command
-        .current_dir(&folder)
-        .args(["convert", "in.pgn"])
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
 }
 
 #[test]
@@ -101,4 +78,32 @@ fn rejects_take_the_broken_games_as_they_were_written() {
     );
     assert_eq!((run.exit, run.column("game")), (1, vec!["1".to_owned(), "3".to_owned()]));
     assert_eq!(fs::read_to_string(folder.path().join("bad.pgn")).unwrap(), "[white  \"B\"]\n1.e5  {oops} *\n\n");
+}
+
+#[test]
+fn games_that_lack_tags_or_a_result_stay_apart() {
+    let files: [(&str, &[u8]); 4] = [
+        ("a", b"[White \"A\"]\n1. e5"),
+        ("b", b"{c} 1. d5 *"),
+        ("c", b"[FEN \"bad\"]"),
+        ("d", b"[Black \"B\"] 1. e4 *"),
+    ];
+    let folder = folder(&files);
+    let count = |text: &str| {
+        let summary = run("validate --format jsonl", text).json_lines().pop().unwrap();
+        ["games", "valid"].map(|key| summary[key].as_u64().unwrap())
+    };
+    for command in ["convert", "filter", "annotate", "convert --strip tags"] {
+        assert_eq!(count(&run_in(folder.path(), &format!("{command} a b c d"), "").out), [4, 1], "{command}");
+        run_in(folder.path(), &format!("{command} a b c d --rejects bad.pgn"), "");
+        assert_eq!(count(&fs::read_to_string(folder.path().join("bad.pgn")).unwrap()), [3, 0], "{command}");
+    }
+    assert_eq!(count(&run_in(folder.path(), "convert a d --strip tags", "").out), [2, 1]);
+}
+
+#[test]
+fn stray_text_on_both_sides_of_the_tags_costs_no_tag() {
+    let text = "Round one\n[White \"A\"]\n} 1. e5 *";
+    assert_eq!(run("convert", text).out, "[White \"A\"]\n} 1. e5 *\n\n");
+    assert_eq!(run("validate --format jsonl", text).codes(), ["stray-text", "stray-text", "illegal-move"]);
 }
