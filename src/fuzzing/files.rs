@@ -87,7 +87,10 @@ fn check_file(bytes: &[u8], set_up: impl Fn(Batch) -> Batch) -> Converted {
     let all = Convert::to(Format::Pgn, false);
     let whole = all.read(bytes, &set_up);
     assert_eq!(all.read(bytes, |batch| set_up(batch).chunk_size(1 + bytes.len() % 97)), whole, "cut into chunks");
-    assert!(all.reread(&whole, InputFormat::Pgn).summary.valid >= whole.summary.valid, "{:?}", whole.text);
+    // A comment that is copied unclosed may find its `}` in a later game.
+    if !whole.findings.iter().any(|finding| finding.contains("comment is never closed")) {
+        assert!(all.reread(&whole, InputFormat::Pgn).summary.valid >= whole.summary.valid, "{:?}", whole.text);
+    }
 
     let valid = Convert::to(Format::Pgn, true);
     let pgn = valid.read(bytes, &set_up);

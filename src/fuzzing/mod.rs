@@ -1,5 +1,5 @@
-//! What must hold for any input at all. `fuzz/` searches for inputs that break it, and the tests here run the seeds
-//! and all that it has found.
+//! What must hold for any input at all. `.ci/fuzz/` searches for inputs that break it, and the tests here run the
+//! seeds and all that it has found.
 
 mod files;
 mod positions;

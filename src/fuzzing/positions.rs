@@ -30,7 +30,8 @@ pub fn san(bytes: &[u8]) {
             {
                 assert_eq!(Some(mv), resolved, "{word} in {position}");
                 let is_check = position.after(mv).is_check();
-                assert!(if is_check { position.may_check(mv) } else { !position.checks_directly(mv) }, "{word}");
+                let is_direct = position.checks_directly(mv);
+                assert!(is_check == is_direct || is_check && position.may_uncover_check(mv), "{word} in {position}");
             }
         }
         let Ok(mv) = position.parse_move(word) else { continue };

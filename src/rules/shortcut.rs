@@ -49,25 +49,17 @@ impl Position {
     #[inline(always)]
     pub(crate) fn checks_directly(&self, mv: Move) -> bool {
         let king = self.board.king(!self.turn);
-        self.checking_squares(mv.role, king).contains(mv.to)
-            && (attacks::between(king, mv.to) & (self.board.occupied() ^ mv.from)).is_empty()
-    }
-
-    /// A quick test that holds for every plain move that gives check, and for few others.
-    #[inline(always)]
-    pub(crate) fn may_check(&self, mv: Move) -> bool {
-        let (board, king) = (&self.board, self.board.king(!self.turn));
-        let sliders =
-            (board.all(Role::Bishop) | board.all(Role::Rook) | board.all(Role::Queen)) & board.side(self.turn);
-        let uncovered = attacks::through(king, mv.from) & (sliders & !Bitboard::square(mv.from));
-        (uncovered | (self.checking_squares(mv.role, king) & mv.to)).any()
-    }
-
-    /// From where the mover's piece of `role` would attack `king` on an empty board.
-    #[inline(always)]
-    fn checking_squares(&self, role: Role, king: Square) -> Bitboard {
         let by_pawn = attacks::pawn(!self.turn, king);
-        select_unpredictable(role == Role::Pawn, by_pawn, ORIGINS[role as usize][king.index()])
+        let lined_up = select_unpredictable(mv.role == Role::Pawn, by_pawn, ORIGINS[mv.role as usize][king.index()]);
+        ((!lined_up & mv.to) | (attacks::between(king, mv.to) & (self.board.occupied() ^ mv.from))).is_empty()
+    }
+
+    /// A quick test that holds for every plain move that uncovers a check, and for few others.
+    #[inline(always)]
+    pub(crate) fn may_uncover_check(&self, mv: Move) -> bool {
+        let (board, king) = (&self.board, self.board.king(!self.turn));
+        let sliders = board.all(Role::Bishop) | board.all(Role::Rook) | board.all(Role::Queen);
+        (attacks::through(king, mv.from) & sliders & (board.side(self.turn) ^ mv.from)).any()
     }
 }
 

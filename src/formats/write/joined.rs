@@ -18,6 +18,7 @@ fn is_plainly_closed(game: &[u8]) -> bool {
     let is_result = |word: &[u8]| matches!(word, b"1-0" | b"0-1" | b"1/2-1/2" | b"*");
     text.rsplit(u8::is_ascii_whitespace).next().is_some_and(is_result)
         && last_of(b'{', b'}') != Some(b'{')
+        && last_of(b'[', b']') != Some(b'[')
         && last_of(b';', b'\n') != Some(b';')
 }
 

@@ -137,9 +137,10 @@ impl Walk<'_> {
             }
             let pattern = if O::WANTS_MOVES && !san.is_shortest() { line.position.describe(mv) } else { san.pattern };
             let captured = line.position.board().role_at(mv.to);
-            let may_check = (O::WANTS_BOARD || O::WANTS_MOVES) && line.position.may_check(mv);
+            let wants_checks = O::WANTS_BOARD || O::WANTS_MOVES;
+            let (is_direct, may_uncover) = (line.position.checks_directly(mv), line.position.may_uncover_check(mv));
             line.position.apply(mv);
-            let is_check = may_check && line.position.is_check();
+            let is_check = if wants_checks && may_uncover { line.position.is_check() } else { is_direct };
             if is_main_line {
                 history.record(mv, &line.position);
             }

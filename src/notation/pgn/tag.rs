@@ -95,7 +95,7 @@ pub fn loose_tag(text: &str, at: usize) -> Option<LooseTag> {
     let tag = RawTag {
         name: Span::of(name, text),
         value: Span::of(value, text),
-        is_regular: standard.is_some() && !name.contains(' '),
+        is_regular: standard.is_some() && !name.contains([' ', '\t']),
     };
     let is_cut = end == rest.len() && !rest.ends_with(']');
     Some(LooseTag { tag, end: start + end, is_cut })
