@@ -138,7 +138,7 @@ fn common_number(window: &Window) -> Option<(u32, usize, usize)> {
 fn dots<const DIGITS: usize>(window: &Window, number: u32) -> Option<(u32, usize, usize)> {
     let (dots, gap) = match part::<4>(window, DIGITS) {
         after if after.starts_with(b". ") => (1, 1),
-        after if after == b"... " => (3, 1),
+        after if after.starts_with(b"... ") => (3, 1),
         [b'.', b'\n' | b'\r' | b'A'..=b'h', ..] => (1, 0),
         [b'.', b'.', b'.', b'\n' | b'\r'] => (3, 0),
         _ => return None,
