@@ -74,10 +74,10 @@ impl Entry<'_, '_> {
         self.conclude(self.selection.accepts(self.game))
     }
 
-    /// The same, keeping only the tags and the verdict. That must be enough for [`Entry::least_detail`].
+    /// The same, keeping only the `wanted` tags and the verdict. That must be enough for [`Entry::least_detail`].
     #[must_use]
-    pub fn observe(&mut self, observer: &mut impl Observer) -> bool {
-        self.game.observe(self.record, self.replayer, observer);
+    pub fn observe(&mut self, wanted: impl Fn(&[u8]) -> bool, observer: &mut impl Observer) -> bool {
+        self.game.observe(self.record, self.replayer, wanted, observer);
         self.conclude(self.selection.accepts(self.game))
     }
 

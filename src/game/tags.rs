@@ -25,11 +25,12 @@ impl Default for Tags {
 }
 
 impl Tags {
-    pub fn read(&mut self, record: Record<'_>, text: &mut Text) {
+    /// Keeps the tags whose names are `wanted`.
+    pub fn read(&mut self, record: Record<'_>, text: &mut Text, wanted: impl Fn(&[u8]) -> bool) {
         self.all.clear();
         self.places.fill(u32::MAX);
         let may_have_escapes = text.may_have(record, b'\\');
-        for tag in record.tags {
+        for tag in record.tags.iter().filter(|tag| wanted(&record.text.as_bytes()[tag.name.range()])) {
             let value = if may_have_escapes { text.add(&record.value(tag)) } else { text.keep(record, tag.value) };
             let name = &record.text.as_bytes()[tag.name.range()];
             let joined = || known_index(record.slice(tag.name).replace([' ', '\t'], "").as_bytes());

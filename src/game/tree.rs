@@ -73,20 +73,26 @@ impl Game {
         }
     }
 
-    /// Keeps the tags and the verdict alone, and lets `observer` hear the replay.
-    pub(crate) fn observe(&mut self, record: Record<'_>, replayer: &mut Replayer, observer: &mut impl Observer) {
-        self.read_tags(record, Detail::Tags);
+    /// Keeps the `wanted` tags and the verdict alone, and lets `observer` hear the replay.
+    pub(crate) fn observe(
+        &mut self,
+        record: Record<'_>,
+        replayer: &mut Replayer,
+        wanted: impl Fn(&[u8]) -> bool,
+        observer: &mut impl Observer,
+    ) {
+        self.read_tags(record, Detail::Tags, wanted);
         (self.verdict, self.start) = (replayer.replay(record, observer), None);
     }
 
-    fn read_tags(&mut self, record: Record<'_>, detail: Detail) {
+    fn read_tags(&mut self, record: Record<'_>, detail: Detail, wanted: impl Fn(&[u8]) -> bool) {
         self.text.restart(record, detail);
-        self.tags.read(record, &mut self.text);
+        self.tags.read(record, &mut self.text, wanted);
         self.elements.clear();
     }
 
     fn read_as_written(&mut self, record: Record<'_>, replayer: &mut Replayer, detail: Detail) {
-        self.read_tags(record, detail);
+        self.read_tags(record, detail, |_| true);
         if detail == Detail::Tags {
             let mut observer = StartOnly(None);
             (self.verdict, self.start) = (replayer.replay(record, &mut observer), observer.0);

@@ -58,7 +58,9 @@ impl Position {
     #[inline(always)]
     pub(crate) fn may_uncover_check(&self, mv: Move) -> bool {
         let (board, king) = (&self.board, self.board.king(!self.turn));
-        let sliders = board.all(Role::Bishop) | board.all(Role::Rook) | board.all(Role::Queen);
+        let sliders = board.all(Role::Queen)
+            | (board.all(Role::Rook) & attacks::straight_lines(king))
+            | (board.all(Role::Bishop) & attacks::diagonals(king));
         (attacks::through(king, mv.from) & sliders & (board.side(self.turn) ^ mv.from)).any()
     }
 }

@@ -74,7 +74,10 @@ impl Observer for MoveCounter {
         }
         let worth = [1, 3, 3, 5, 9, 0, 0][captured.map_or(6, |role| role as usize)];
         let standing = self.material * i32::from(worth == 0);
-        self.settled = [self.settled[0].min(standing), self.settled[1].max(standing)];
+        if standing < self.settled[0] || standing > self.settled[1] {
+            std::hint::cold_path();
+            self.settled = [self.settled[0].min(standing), self.settled[1].max(standing)];
+        }
         self.material += after.turn().pick(-worth, worth);
         self.moves.captures += u64::from(worth > 0);
         self.moves.checks += u64::from(is_check);

@@ -22,23 +22,27 @@ fn is_plainly_closed(game: &[u8]) -> bool {
         && last_of(b';', b'\n') != Some(b';')
 }
 
-/// Where the first game in `text` ends, whether it has tags, and the result that they give.
-fn first_game(text: &str) -> (usize, bool, Outcome) {
+/// Of the game that covers `at`: where it starts, whether it has tags, and the result that they give.
+fn game_at(text: &str, at: usize) -> (Option<usize>, bool, Outcome) {
     let mut records = Records::default();
-    let end = Reader::new(text, 0, &mut records).skimming().read_until(text.len().min(1));
-    let result = records.iter(text).next().and_then(|game| Outcome::from_tag(&game.tag("Result")?));
-    (end, !records.tags.is_empty(), result.unwrap_or_default())
+    Reader::new(text, 0, &mut records).skimming().read_until(text.len().min(at + 1));
+    records.iter(text).last().map_or_else(Default::default, |game| {
+        let result = game.tag("Result").and_then(|tag| Outcome::from_tag(&tag));
+        (game.item.game_start, !game.tags.is_empty(), result.unwrap_or_default())
+    })
 }
 
 /// What must come between the two, if anything. The grammar itself is asked.
 fn joint(open: &str, games: &[u8]) -> String {
     let next = String::from_utf8_lossy(&games[..games.len().min(LOOKAHEAD)]);
-    let stay_apart =
-        |end: &str, start: &str| first_game(&[open, end, start, &next].concat()).0 <= open.len() + end.len();
-    let (event, result) = ("[Event \"?\"]\n\n", || format!("{}\n\n", first_game(open).2));
+    let stay_apart = |end: &str, start: &str| {
+        let seam = open.len() + end.len();
+        game_at(&[open, end, start, &next].concat(), seam).0.is_none_or(|start| start >= seam)
+    };
+    let (event, result) = ("[Event \"?\"]\n\n", || format!("{}\n\n", game_at(open, 0).2));
     if stay_apart("", "") {
         String::new()
-    } else if !first_game(&next).1 && stay_apart("", event) {
+    } else if !game_at(&next, 0).1 && stay_apart("", event) {
         event.to_owned()
     } else {
         Some(result()).filter(|result| stay_apart(result, "")).unwrap_or_default()
