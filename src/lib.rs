@@ -50,10 +50,10 @@ pub use analysis::{Judgement, MoveReview, Opening, Openings, OpeningsError, Revi
 /// For the `pgnkit tune` command alone. It is no part of the library's promise.
 #[cfg(feature = "tune")]
 #[doc(hidden)]
-pub use engine::tune::tune;
+pub use engine::train::{make_pieces, train};
 pub use engine::{
-    Analysis, Engine, EngineError, EngineErrorKind, EngineOptions, Level, Limit, PrincipalVariation, UciOptions,
-    uci_server::serve_uci,
+    Analysis, ELO_RANGE, Engine, EngineError, EngineErrorKind, EngineOptions, Level, Limit, PrincipalVariation,
+    UciOptions, uci_server::serve_uci,
 };
 pub use formats::{
     InputFormat,

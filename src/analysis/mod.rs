@@ -21,6 +21,6 @@ pub use annotate::Annotator;
 pub use judge::Judgement;
 pub use names::{NameQuery, name_key};
 pub use openings::{Opening, Openings, OpeningsError};
-pub use review::{MoveReview, Review, review};
+pub use review::{MoveReview, Review, ReviewScope, review};
 pub use select::{EmptyRange, Miss, Misses, Selection, criteria, game_hash};
 pub use signature::{is_our_variation, our_nag, rewritten, users_part};

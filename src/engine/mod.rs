@@ -4,6 +4,7 @@
 //! program that speaks the Universal Chess Interface (UCI). The public [`Engine`] is a pool of analysers that threads
 //! share, and [`uci_server`] offers the built-in one to other programs over UCI.
 
+mod bench;
 mod error;
 mod eval;
 mod level;
@@ -11,16 +12,14 @@ mod options;
 mod ordering;
 mod pool;
 mod search;
-mod terms;
-mod transposition;
 #[cfg(feature = "tune")]
-pub mod tune;
+pub mod train;
+mod transposition;
 mod uci_client;
 pub mod uci_server;
-mod weights;
 
 pub use error::{EngineError, EngineErrorKind};
-pub use level::{Level, Player};
+pub use level::{ELO_RANGE, Level, Player};
 pub use options::{DEFAULT_NODES, EngineOptions, Limit, UciOptions};
 pub use pool::{Engine, end_uci_engines};
 pub use search::Searcher;
@@ -134,6 +133,12 @@ impl Analysis {
 pub trait Analyser: Send {
     /// Gives at least one variation.
     fn analyse(&mut self, query: Query<'_>) -> Result<Analysis, EngineError>;
+
+    /// Like [`Analyser::analyse`], but it may build on its searches since the last call of that. The result then depends on
+    /// those too.
+    fn analyse_further(&mut self, query: Query<'_>) -> Result<Analysis, EngineError> {
+        self.analyse(query)
+    }
 
     /// How many different first moves it can give for one position.
     fn most_lines(&self) -> usize {

@@ -4,8 +4,7 @@ use std::{path::PathBuf, time::Duration};
 
 use super::Level;
 
-/// The positions that are searched for each move if no limit is set. A game of 40 moves then takes about five seconds
-/// on one core.
+/// The positions that are searched for a move if no limit is set.
 pub const DEFAULT_NODES: u64 = 120_000;
 
 /// How an [`Engine`](crate::Engine) is set up. The default is the built-in engine at full strength.
@@ -23,6 +22,8 @@ pub const DEFAULT_NODES: u64 = 120_000;
 pub struct EngineOptions {
     /// How well the engine chooses its moves.
     pub level: Level,
+    /// A strength on the Elo scale, which overrules `level`. It is kept within [`ELO_RANGE`](crate::ELO_RANGE).
+    pub elo: Option<u32>,
     /// Fixes the random choices of the levels below [`Level::Best`].
     pub seed: u64,
     /// When the search of one position stops.
@@ -92,6 +93,15 @@ impl Limit {
     /// A limit on the time alone.
     pub const fn time(time: Duration) -> Limit {
         Limit { nodes: None, depth: None, time: Some(time) }
+    }
+
+    /// A limit with about a third of the work. The first few plies cost next to nothing, so they are never saved on.
+    pub(super) fn third(self) -> Limit {
+        Limit {
+            nodes: self.nodes.map(|nodes| nodes.div_ceil(3)),
+            depth: self.depth.map(|depth| depth.saturating_sub(2).max(depth.min(4))),
+            time: self.time.map(|time| time / 3),
+        }
     }
 
     /// This limit, made sure to end a search. UCI engines take a limit of zero for no limit, so that is raised to one.

@@ -8,7 +8,7 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    Analyser, Analysis, EngineError, EngineErrorKind, EngineOptions, Player, Query, Searcher,
+    Analyser, Analysis, EngineError, EngineErrorKind, EngineOptions, Level, Limit, Player, Query, Searcher,
     uci_client::{UciEngine, end_all_engines},
 };
 use crate::rules::{Move, Position};
@@ -76,9 +76,14 @@ impl Engine {
         self.failure.get()
     }
 
+    /// The limits of a review's quick pass and of its deeper look, if this engine reviews in two passes. Only the built-in
+    /// one at full strength does.
+    pub(crate) fn review_limits(&self) -> Option<(Limit, Limit)> {
+        let EngineOptions { uci: None, level: Level::Best, elo: None, limit, .. } = self.options else { return None };
+        Some((limit.third(), limit))
+    }
+
     /// For each number in `plies`, analyses the position after that many of `moves`. Each must have a legal move.
-    ///
-    /// On a thread of a rayon pool, the positions are spread over that pool. `is_cancelled` is asked before each.
     pub(crate) fn analyse_plies(
         &self,
         start: &Position,
@@ -87,24 +92,43 @@ impl Engine {
         lines: usize,
         is_cancelled: &(dyn Fn() -> bool + Sync),
     ) -> Result<Vec<Analysis>, EngineError> {
-        if !plies.is_empty()
-            && let Some(refusal) = self.with_analyser(|analyser| Ok(analyser.refusal(start)))?
+        let query =
+            |&ply: &usize| vec![Query { start, moves: &moves[..ply], limit: self.options.limit, lines: lines.max(1) }];
+        self.analyse_series(&plies.iter().map(query).collect::<Vec<_>>(), is_cancelled)
+    }
+
+    /// Answers all the queries, which must share their start. Those of one *series* are searched in order, each with what
+    /// the earlier ones have found. Nothing else carries over, so the results do not depend on the threads.
+    ///
+    /// On a thread of a rayon pool, the series are spread over that pool. `is_cancelled` is asked before each search.
+    pub(crate) fn analyse_series(
+        &self,
+        series: &[Vec<Query<'_>>],
+        is_cancelled: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Vec<Analysis>, EngineError> {
+        if let Some(first) = series.iter().flatten().next()
+            && let Some(refusal) = self.with_analyser(|analyser| Ok(analyser.refusal(first.start)))?
         {
             return Err(EngineError::new(EngineErrorKind::ImpossibleMaterial, refusal));
         }
-        let player = Player { level: self.options.level, seed: self.options.seed };
-        let analyse_one = |&ply: &usize| {
-            if is_cancelled() {
-                return Err(EngineError::new(EngineErrorKind::Cancelled, "the analysis was cancelled".to_owned()));
-            }
-            let query = Query { start, moves: &moves[..ply], limit: self.options.limit, lines: lines.max(1) };
-            self.with_analyser(|analyser| player.analyse(analyser, query))
+        let player = Player { level: self.options.level, elo: self.options.elo, seed: self.options.seed };
+        let analyse_one = |queries: &Vec<Query<'_>>| {
+            let analyses = self.with_analyser(|analyser| {
+                let analyse = |(index, &query)| match index {
+                    0 => player.analyse(analyser, query),
+                    _ => analyser.analyse_further(query),
+                };
+                queries.iter().take_while(|_| !is_cancelled()).enumerate().map(analyse).collect::<Result<Vec<_>, _>>()
+            })?;
+            let cancelled = || EngineError::new(EngineErrorKind::Cancelled, "the analysis was cancelled".to_owned());
+            Some(analyses).filter(|analyses| analyses.len() == queries.len()).ok_or_else(cancelled)
         };
-        if rayon::current_thread_index().is_some() {
-            plies.par_iter().with_max_len(1).map(analyse_one).collect()
+        let analyses: Result<Vec<_>, _> = if rayon::current_thread_index().is_some() {
+            series.par_iter().with_max_len(1).map(analyse_one).collect()
         } else {
-            plies.iter().map(analyse_one).collect()
-        }
+            series.iter().map(analyse_one).collect()
+        };
+        Ok(analyses?.into_iter().flatten().collect())
     }
 
     /// Lends `work` an idle analyser, or a new one if all are busy. One that fails is not used again.

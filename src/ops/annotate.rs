@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Batch, BatchError, Cancellation, Engine, EngineOptions, Openings, Source, Summary,
-    analysis::{Annotator, review},
+    analysis::{Annotator, ReviewScope, review},
     game::{Detail, ValueKinds},
     io::read_texts,
     pipeline::{Job, PendingGame},
@@ -84,12 +84,18 @@ impl Annotate {
         let annotator =
             Annotator { openings, reclassifies: self.reclassifies, fixes_results: self.fixes_results, draws };
         let mut run = Run::new(self.batch, watcher)?;
-        let engine = self.engine.map(|options| start_engine(&options, 1, run.watcher)).transpose()?;
+        let engine = self.engine.filter(|_| encoder.export.shows_review());
+        let engine = engine.map(|options| start_engine(&options, 1, run.watcher)).transpose()?;
         if engine.is_some() {
             run.batch.chunk_bytes = ENGINE_CHUNK_BYTES;
         }
         let cancellation = run.batch.cancellation.clone();
-        let job = AnnotateJob { encoder: &encoder, annotator, engine, reuses_evals: self.reuses_evals, cancellation };
+        let scope = match (self.reuses_evals, encoder.export.shows_engine_moves()) {
+            (false, _) => ReviewScope::Fresh,
+            (true, true) => ReviewScope::ReusedScores,
+            (true, false) => ReviewScope::OnlyScores,
+        };
+        let job = AnnotateJob { encoder: &encoder, annotator, engine, scope, cancellation };
         output.write(run, &job, &encoder, &tables)
     }
 }
@@ -124,7 +130,7 @@ struct AnnotateJob<'a> {
     encoder: &'a GameEncoder,
     annotator: Annotator,
     engine: Option<Engine>,
-    reuses_evals: bool,
+    scope: ReviewScope,
     cancellation: Cancellation,
 }
 
@@ -139,14 +145,15 @@ impl Job for AnnotateJob<'_> {
             return self.encoder.write(pending, None, games);
         }
         let is_cancelled = || self.cancellation.is_cancelled();
-        let review = self.engine.as_ref().map(|engine| review(pending.game, engine, self.reuses_evals, &is_cancelled));
+        let review = self.engine.as_ref().map(|engine| review(pending.game, engine, self.scope, &is_cancelled));
         let review = review.and_then(|review| review.map_err(|error| games.engine_errors.push(error)).ok());
         pending.leaves_out = self.annotator.annotate(pending.game, review.as_ref(), pending.line_builder);
         self.encoder.write(pending, review.as_ref(), games);
     }
 
     fn uses(&self) -> ValueKinds {
-        self.encoder.export.uses() | ValueKinds::SCORE.only_if(self.engine.is_some() && self.reuses_evals)
+        self.encoder.export.uses()
+            | ValueKinds::SCORE.only_if(self.engine.is_some() && self.scope != ReviewScope::Fresh)
     }
 
     fn spreads_its_work(&self) -> bool {

@@ -107,7 +107,7 @@ impl Suggest {
 pub(super) fn start_engine(options: &EngineOptions, lines: usize, watcher: &mut dyn Watcher) -> Result<Engine, Error> {
     let engine = Engine::start(options)?;
     // The levels below the best choose among several moves.
-    let needed = if options.level == Level::Best { lines } else { lines.max(2) };
+    let needed = if options.level == Level::Best && options.elo.is_none() { lines } else { lines.max(2) };
     if engine.most_lines() < needed {
         watcher.notice(Notice::FewLines(engine.most_lines()));
     }

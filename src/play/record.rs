@@ -103,6 +103,10 @@ impl SavedGame {
         ] {
             game.set_tag(name, &value);
         }
+        match settings.elo() {
+            Some(elo) => game.set_tag("PgnkitElo", &elo.to_string()),
+            None => game.remove_tag("PgnkitElo"),
+        }
         SavedGame { session: session.clone(), game }
     }
 }
@@ -129,12 +133,13 @@ fn session_of(game: &Game) -> Result<Session, String> {
             .into_iter()
             .find(|side| side.map_or("both", Color::name) == value)
     };
+    let settings = Settings::new(
+        tag(game, "PgnkitSide", side)?,
+        tag(game, "PgnkitLevel", Level::named)?,
+        tag(game, "PgnkitSeed", |value| value.parse().ok())?,
+    );
     Ok(Session {
-        settings: Settings::new(
-            tag(game, "PgnkitSide", side)?,
-            tag(game, "PgnkitLevel", Level::named)?,
-            tag(game, "PgnkitSeed", |value| value.parse().ok())?,
-        ),
+        settings: if game.tag("PgnkitElo").is_some() { settings.with_elo(number("PgnkitElo")?) } else { settings },
         start: game.start().cloned().unwrap_or_default(),
         moves,
         hints: number("PgnkitHints")?,

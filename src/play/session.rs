@@ -164,7 +164,7 @@ impl Session {
     /// The move that the CPU chooses, if it is its turn. The move is not played, so that a front end can search on a
     /// clone in another thread and stay responsive.
     pub fn cpu_move(&self) -> Option<Move> {
-        let player = Player { level: self.settings.level(), seed: self.settings.seed() };
+        let player = Player { level: self.settings.level(), elo: self.settings.elo(), seed: self.settings.seed() };
         self.is_cpus_turn().then(|| self.search(player))?.map(|variation| variation.moves[0])
     }
 

@@ -1,6 +1,9 @@
 //! The choices that are made before a game and saved with it.
 
-use crate::{engine::Level, rules::Color};
+use crate::{
+    engine::{ELO_RANGE, Level},
+    rules::Color,
+};
 
 /// Who plays, and how well the CPU does.
 ///
@@ -14,13 +17,24 @@ use crate::{engine::Level, rules::Color};
 pub struct Settings {
     side: Option<Color>,
     level: Level,
+    elo: Option<u32>,
     seed: u64,
 }
 
 impl Settings {
     /// The player takes `side` against the CPU at `level`. With no side, two people play each other.
     pub fn new(side: Option<Color>, level: Level, seed: u64) -> Settings {
-        Settings { side, level, seed }
+        Settings { side, level, elo: None, seed }
+    }
+
+    /// These settings with a CPU that plays at about `elo`, whatever its level. It is kept within [`ELO_RANGE`].
+    pub fn with_elo(self, elo: u32) -> Settings {
+        Settings { elo: Some(elo.clamp(*ELO_RANGE.start(), *ELO_RANGE.end())), ..self }
+    }
+
+    /// The CPU's Elo, if that is set in place of its level.
+    pub fn elo(self) -> Option<u32> {
+        self.elo
     }
 
     /// The player's side against the CPU, or `None` if two people play.
@@ -38,12 +52,12 @@ impl Settings {
         self.seed
     }
 
-    /// The name under which `color` is saved: `Player`, `CPU (easy)`, or between two people the colour itself.
+    /// The name under which `color` is saved: `Player`, `CPU (easy)`, `CPU (1500)`, or between two people the colour itself.
     pub fn name(self, color: Color) -> String {
         match self.side {
             None => color.to_string(),
             Some(side) if side == color => "Player".to_owned(),
-            Some(_) => format!("CPU ({})", self.level.name()),
+            Some(_) => format!("CPU ({})", self.elo.map_or(self.level.name().to_owned(), |elo| elo.to_string())),
         }
     }
 }

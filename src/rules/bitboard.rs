@@ -71,20 +71,6 @@ impl Bitboard {
         self.0.count_ones()
     }
 
-    /// The number of squares, for a set that seldom has more than three. This is then faster than [`Bitboard::len`],
-    /// because a portable build has no instruction that counts bits.
-    #[inline(always)]
-    pub const fn sparse_len(self) -> i32 {
-        // Each step clears the lowest square.
-        let second = self.0 & self.0.wrapping_sub(1);
-        let third = second & second.wrapping_sub(1);
-        if Bitboard(third).has_many() {
-            self.len() as i32
-        } else {
-            (self.0 != 0) as i32 + (second != 0) as i32 + (third != 0) as i32
-        }
-    }
-
     pub const fn contains(self, square: Square) -> bool {
         self.0 >> square.index() & 1 != 0
     }

@@ -63,6 +63,13 @@ impl Board {
         role
     }
 
+    /// The squares on which the two boards differ.
+    #[inline(always)]
+    pub fn differences(&self, other: &Board) -> Bitboard {
+        let sets = self.by_slot[..6].iter().zip(&other.by_slot).chain(self.by_color.iter().zip(&other.by_color));
+        sets.fold(Bitboard::EMPTY, |all, (&own, &others)| all | (own ^ others))
+    }
+
     /// Moves a piece to an empty square.
     #[inline]
     pub fn shift(&mut self, color: Color, role: Role, from: Square, to: Square) {

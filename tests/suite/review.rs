@@ -36,3 +36,18 @@ fn the_games_own_scores_are_reused_only_on_request() {
     assert!(e5.best_move().is_some_and(|best| game.moves().all(|mv| mv != best)));
     assert_ne!(fresh.moves()[1].judgement(), Some(Judgement::Blunder));
 }
+
+#[test]
+fn a_sacrifice_that_a_deeper_look_confirms_is_not_marked() {
+    let game = game("[FEN \"2r2rk1/1p2qpbp/pQn3p1/3Np3/4P3/1P1P1P2/1P4PP/2KR1B1R b\"]\nNd4+ *");
+    assert_eq!(engine(Limit::default()).review(&game).unwrap().moves()[0].judgement(), None);
+}
+
+#[test]
+fn a_lead_that_cannot_win_scores_next_to_nothing() {
+    let score = |fen| match engine(Limit::depth(4)).analyse(&Position::from_fen(fen).unwrap(), 1).unwrap().best() {
+        Some(best) if let Score::Centipawns(centipawns) = best.score() => centipawns,
+        other => panic!("{other:?}"),
+    };
+    assert!(score("8/8/3k4/8/8/2NN4/3K4/8 w").abs() < 40 && score("8/8/3k4/8/8/2R5/3K4/8 w") > 1000);
+}

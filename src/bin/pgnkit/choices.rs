@@ -2,7 +2,7 @@
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use pgnkit::{
-    Code, Draws, Format, InputFormat, Language, Level, Notation, Rows, Severity, Strip,
+    Code, Draws, ELO_RANGE, Format, InputFormat, Language, Level, Notation, Rows, Severity, Strip,
     ops::{RepairFormat, ReportFormat, SnapshotFormat, StatsFormat},
     select::Speed,
 };
@@ -126,6 +126,11 @@ pub fn levels() -> Choices<Level> {
         ("hard", Level::Hard, "Looks several moves ahead and punishes loose pieces, yet can be beaten"),
         ("best", Level::Best, "Full strength"),
     ])
+}
+
+pub fn elo(text: &str) -> Result<u32, String> {
+    let refusal = || format!("it is a whole number from {} to {}", ELO_RANGE.start(), ELO_RANGE.end());
+    text.trim().parse().ok().filter(|elo| ELO_RANGE.contains(elo)).ok_or_else(refusal)
 }
 
 /// A code that `--allow` may silence.

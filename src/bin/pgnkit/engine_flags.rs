@@ -12,6 +12,9 @@ pub struct EngineFlags {
     /// How well the engine plays
     #[arg(long, default_value = "best", value_parser = choices::levels().parser())]
     level: Level,
+    /// Play at about this Elo, in place of a level
+    #[arg(long, value_name = "N", conflicts_with = "level", value_parser = choices::elo)]
+    elo: Option<u32>,
     /// Search this many positions for each move [default: 120000, which gives the same results on any machine]
     #[arg(long, value_name = "N")]
     nodes: Option<NonZero<u64>>,
@@ -47,7 +50,7 @@ fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
 impl EngineFlags {
     /// Whether a flag was given that means nothing unless an engine runs.
     pub fn is_given(&self) -> bool {
-        self.level != Level::Best || self.engine.is_some() || self.limit().is_some()
+        self.level != Level::Best || self.elo.is_some() || self.engine.is_some() || self.limit().is_some()
     }
 
     fn limit(&self) -> Option<Limit> {
@@ -63,12 +66,14 @@ impl EngineFlags {
     pub fn prepare(self, lines: usize, console: &mut Console) -> EngineOptions {
         let mut options = EngineOptions::default();
         options.level = self.level;
+        options.elo = self.elo;
         options.seed = self.seed;
         options.limit = self.limit().unwrap_or(options.limit);
         if let Some(program) = self.engine {
             on_interrupt(tidy_up);
             let name = program.display().to_string();
-            console.few_lines = Some(Box::new(move |most| few_lines_warnings(&name, most, lines, self.level)));
+            let weakener = self.elo.map(|_| "--elo").or((self.level != Level::Best).then_some("--level"));
+            console.few_lines = Some(Box::new(move |most| few_lines_warnings(&name, most, lines, weakener)));
             let mut uci = UciOptions::new(program);
             uci.options = self.engine_option;
             uci.timeout = self.engine_timeout.map(|seconds| Duration::from_secs(seconds.get().into()));
@@ -79,11 +84,12 @@ impl EngineFlags {
 }
 
 /// What it means for the flags that the engine called `name` gives at most `most` moves for each position.
-fn few_lines_warnings(name: &str, most: usize, lines: usize, level: Level) -> Vec<String> {
+/// `weakener` is the flag that asks for less than full strength, if one does.
+fn few_lines_warnings(name: &str, most: usize, lines: usize, weakener: Option<&str>) -> Vec<String> {
     let offer = if most == 1 { "does not offer MultiPV".to_owned() } else { format!("offers MultiPV up to {most}") };
     let effects = [
         (lines > most).then(|| format!("--multipv {lines} gives only {most} for each position")),
-        (most == 1 && level != Level::Best).then(|| "--level only shortens its search".to_owned()),
+        weakener.filter(|_| most == 1).map(|flag| format!("{flag} only shortens its search")),
     ];
     effects.into_iter().flatten().map(|effect| format!("the engine {name} {offer}, so {effect}")).collect()
 }

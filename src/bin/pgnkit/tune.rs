@@ -2,30 +2,37 @@
 
 use std::path::PathBuf;
 
+use anyhow::Context;
+
 use super::Exit;
 
-/// Tune the evaluation on the engine's own games
+/// Train the engine's network on positions that Stockfish labels
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  cargo run --release --features tune -- tune src/engine/weights.rs")]
+#[command(
+    after_help = "Examples:\n  cargo run --release --features tune -- tune src/engine/eval/weights.bin --data ../samples"
+)]
 pub struct Args {
-    /// Where the weights are written after each round
+    /// Where the weights are written
     file: PathBuf,
-    #[arg(long, default_value_t = 6)]
-    rounds: u64,
-    /// Games in each round
-    #[arg(long, default_value_t = 1000)]
-    games: u64,
-    #[arg(long, default_value_t = 0)]
-    seed: u16,
+    /// The folder of labelled positions. Only the pieces that it lacks are made, so a run can be resumed
+    #[arg(long, value_name = "FOLDER")]
+    data: PathBuf,
+    /// How many pieces of 100,000 positions to train on
+    #[arg(long, default_value_t = 240)]
+    pieces: u64,
+    #[arg(long, default_value_t = 12)]
+    epochs: usize,
+    #[arg(long, value_name = "PATH", default_value = "/usr/games/stockfish")]
+    stockfish: PathBuf,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
-    let mut written = Ok(());
-    pgnkit::tune(args.rounds, args.games, args.seed.into(), |positions, source| {
-        eprintln!("fitted to {positions} positions");
-        written = std::fs::write(&args.file, source);
-    });
-    Ok(written.map(|()| Exit::Clean)?)
+    let labelling =
+        || format!("cannot make the positions in {} with {}", args.data.display(), args.stockfish.display());
+    pgnkit::make_pieces(&args.data, args.pieces, &args.stockfish).with_context(labelling)?;
+    let report = |trained, held_out| eprintln!("loss {trained:.6}, and {held_out:.6} on positions that are kept back");
+    std::fs::write(&args.file, pgnkit::train(&args.data, args.pieces, args.epochs, report)?)?;
+    Ok(Exit::Clean)
 }
 
 /// Train the network with which repair judges how likely a person is to play a move

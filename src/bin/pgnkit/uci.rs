@@ -8,15 +8,23 @@ use pgnkit::serve_uci;
 /// Run the built-in engine for a chess GUI, over the Universal Chess Interface
 #[derive(clap::Args)]
 #[command(after_help = "\
-In the GUI, add an engine with the command `pgnkit uci`. Its options are Hash, MultiPV, Ponder, UCI_Chess960, Level
-and Seed.
+In the GUI, add an engine with the command `pgnkit uci`. Its options are Hash, MultiPV, Ponder, Move Overhead,
+UCI_LimitStrength, UCI_Elo, UCI_Chess960, Level and Seed.
 
 Examples:
-  printf 'position startpos moves e2e4\\ngo depth 10\\n' | pgnkit uci")]
-pub struct Args;
+  printf 'position startpos moves e2e4\\ngo depth 10\\n' | pgnkit uci
+  pgnkit uci bench")]
+pub struct Args {
+    /// Run this one UCI command, such as bench, and exit
+    command: Vec<String>,
+}
 
-pub fn run(_: Args) -> anyhow::Result<Exit> {
-    serve_uci(io::stdin().lock(), say)?;
+pub fn run(args: Args) -> anyhow::Result<Exit> {
+    if args.command.is_empty() {
+        serve_uci(io::stdin().lock(), say)?;
+    } else {
+        serve_uci(args.command.join(" ").as_bytes(), say)?;
+    }
     Ok(Exit::Clean)
 }
 

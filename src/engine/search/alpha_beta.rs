@@ -9,12 +9,10 @@ use arrayvec::ArrayVec;
 use super::{
     MATE, MATE_THRESHOLD, MAX_PLY, SearchNode, Searcher,
     pruning::{is_futile, is_late_move, late_move_reduction, reverse_futility},
+    singular::Singularity,
 };
 use crate::{
-    engine::{
-        eval::evaluate,
-        ordering::{self, MovePicker, PreviousMoves},
-    },
+    engine::ordering::{self, MovePicker, PreviousMoves},
     rules::{Move, Position},
 };
 
@@ -93,16 +91,17 @@ impl Searcher {
             return score;
         }
 
-        let static_eval = entry.map_or_else(|| evaluate(position, &self.weights), |entry| entry.static_eval.into());
+        let static_eval = entry.map_or_else(|| self.evaluator.evaluate(position), |entry| entry.static_eval.into());
         let is_improving =
             !in_check && ply >= 2 && self.frames[ply - 2].static_eval.is_none_or(|earlier| static_eval > earlier);
         self.frames[ply].static_eval = (!in_check).then_some(static_eval);
         self.frames[ply + 1].killer = None;
         if !in_check && !node.is_pv() && node.beta.abs() < MATE_THRESHOLD {
-            if let Some(score) = reverse_futility(node, static_eval, is_improving) {
+            let estimate = node.refined(static_eval, entry);
+            if let Some(score) = reverse_futility(node, estimate, is_improving) {
                 return score;
             }
-            if let Some(score) = self.null_move(position, node, static_eval) {
+            if let Some(score) = self.null_move(position, node, estimate) {
                 return score;
             }
         }
@@ -112,7 +111,12 @@ impl Searcher {
         let tt_move = entry.and_then(|entry| entry.best_move);
         node.depth -= i32::from(tt_move.is_none() && node.depth >= 5);
 
-        let (score, best_move) = self.search_moves(position, node, tt_move, is_improving);
+        let extension = match entry.map(|entry| self.singularity(position, node, entry, is_improving)) {
+            Some(Singularity::Cutoff(score)) => return score,
+            Some(Singularity::Extend(plies)) => plies,
+            None => 0,
+        };
+        let (score, best_move) = self.search_moves(position, node, tt_move, extension, is_improving);
         if !self.is_stopped {
             self.tt.put(position.key(), node.tt_entry(score, static_eval, best_move));
         }
@@ -120,14 +124,15 @@ impl Searcher {
     }
 
     /// Tries the moves in turn until one causes a cutoff. Returns the best score, and its move if it raised `alpha`.
-    fn search_moves(
+    pub(super) fn search_moves(
         &mut self,
         position: &Position,
         node: SearchNode,
         tt_move: Option<Move>,
+        tt_move_extension: i32,
         is_improving: bool,
     ) -> (i32, Option<Move>) {
-        let SearchNode { depth, ply, mut alpha, beta } = node;
+        let SearchNode { depth, ply, mut alpha, beta, .. } = node;
         let static_eval = self.frames[ply].static_eval;
         let killer = self.frames[ply].killer;
         let previous_moves: PreviousMoves = [ply, ply - 1].map(|ply| self.frames[ply].previous_move.unwrap_or(0));
@@ -142,20 +147,26 @@ impl Searcher {
         let mut tried = 0;
         let mut failed_quiets = ArrayVec::<Move, 32>::new();
         while let Some((mv, is_losing)) = picker.next(position) {
+            if Some(mv) == self.frames[ply].excluded {
+                continue;
+            }
             let is_quiet = ordering::is_quiet(position, mv);
             let after = position.after(mv);
             let gives_check = after.is_check();
             tried += 1;
             // No move is skipped in check, or until one is known that avoids mate, so a mate is never claimed falsely.
             if let Some(static_eval) =
-                static_eval.filter(|_| best_score > -MATE_THRESHOLD && !gives_check && depth <= 6)
+                static_eval.filter(|_| best_score > -MATE_THRESHOLD && !gives_check && depth <= 9)
             {
-                if is_quiet && (is_late_move(depth, tried, is_improving) || is_futile(depth, static_eval, alpha)) {
+                // A late move would be searched less deeply, so it is judged by that depth.
+                let reduced = (depth - late_move_reduction(depth, tried)).max(0);
+                if is_quiet && (is_late_move(depth, tried, is_improving) || is_futile(reduced, static_eval, alpha)) {
                     picker.drop_quiet_moves(position);
                     continue;
                 }
                 // Static exchange (SEE) pruning: a sacrifice of more than a pawn for each ply left seldom pays in time.
-                if (is_losing || is_quiet && depth <= 3) && position.exchange(mv) < -depth {
+                let affordable = if is_quiet { reduced * 2 / 3 } else { depth };
+                if (is_losing || is_quiet && reduced <= 3) && position.exchange(mv) < -affordable {
                     continue;
                 }
             }
@@ -165,10 +176,18 @@ impl Searcher {
                 let merit =
                     i32::from(node.is_pv()) + i32::from(gives_check) + i32::from(Some(mv) == killer || is_losing);
                 let history = if is_quiet { self.history.score(position, mv, previous_moves) / 8192 } else { 0 };
-                reduction = (late_move_reduction(depth, tried) + i32::from(!is_improving) - merit - history)
-                    .clamp(0, depth - 2);
+                // At a cut node an early move should have done the job, so a late one is the less likely to.
+                let doubt = i32::from(!is_improving) + i32::from(node.expects_cutoff);
+                reduction = (late_move_reduction(depth, tried) + doubt - merit - history).clamp(0, depth - 2);
             }
-            let shallower = SearchNode { depth: depth - 1, alpha, ..node };
+            let extension = if Some(mv) == tt_move { tt_move_extension } else { 0 };
+            // A reduced move is expected to be refuted, so the position after it is always a cut node.
+            let shallower = SearchNode {
+                depth: depth - 1 + extension,
+                alpha,
+                expects_cutoff: node.expects_cutoff && reduction == 0,
+                ..node
+            };
             let score = self.principal_variation_search(position, mv, &after, shallower, tried == 1, reduction);
             if self.is_stopped {
                 break;

@@ -3,15 +3,16 @@
 //! It uses *iterative deepening*: it searches one ply deep, then two, and so on until a limit is reached. So it always
 //! has an answer, and each depth fills the tables that order the moves of the next.
 //!
-//! Scores are in centipawns, from the side of the player to move. A search looks for a score inside a *window*: the
-//! mover is already sure of `alpha` by another line, and the opponent can already hold the mover to `beta`. The
-//! *principal variation* (PV) is the line that both sides are expected to play.
+//! Scores are in the evaluator's units, which are near centipawns, from the side of the player to move. A search looks
+//! for a score inside a *window*: the mover is already sure of `alpha` by another line, and the opponent can already hold
+//! the mover to `beta`. The *principal variation* (PV) is the line that both sides are expected to play.
 
 mod alpha_beta;
 mod control;
 mod node;
 mod pruning;
 mod quiescence;
+mod singular;
 
 use std::{collections::TryReserveError, sync::Arc, time::Instant};
 
@@ -20,10 +21,9 @@ use node::SearchNode;
 
 use super::{
     Analyser, Analysis, EngineError, Limit, PrincipalVariation, Query,
-    eval::PackedWeights,
+    eval::{Evaluator, NetworkEvaluator},
     ordering::{HistoryTables, is_quiet},
     transposition::TranspositionTable,
-    weights::WEIGHTS,
 };
 use crate::{
     notation::score::Score,
@@ -50,13 +50,15 @@ struct StackFrame {
     static_eval: Option<i32>,
     /// The `move_index` of the move that led here, or `None` after a null move.
     previous_move: Option<usize>,
+    /// The move that is left out, while the search tests whether it is singular.
+    excluded: Option<Move>,
 }
 
 /// The built-in engine, with the tables that it keeps between searches.
 pub struct Searcher {
     tt: TranspositionTable,
     history: HistoryTables,
-    weights: Box<PackedWeights>,
+    evaluator: Box<dyn Evaluator>,
     /// Indexed by the ply, counted from the root.
     frames: Vec<StackFrame>,
     /// For finding repetitions: the keys of the game's positions and then of the searched line, up to the position
@@ -78,7 +80,7 @@ impl Searcher {
         Searcher {
             tt: TranspositionTable::new(table_bytes),
             history: HistoryTables::new(),
-            weights: PackedWeights::new(&WEIGHTS),
+            evaluator: Box::new(NetworkEvaluator::new()),
             frames: vec![StackFrame::default(); MAX_PLY + 2],
             keys: Vec::new(),
             nodes: 0,
@@ -93,11 +95,6 @@ impl Searcher {
     /// A searcher whose transposition table is no larger than `limit` can fill, which keeps it in the cache.
     pub fn for_limit(limit: Limit) -> Searcher {
         Searcher::new(limit.nodes.map_or(u64::MAX, |nodes| nodes.saturating_mul(24)).clamp(1 << 16, 32 << 20) as usize)
-    }
-
-    #[cfg(feature = "tune")]
-    pub(super) fn with_weights(self, weights: Box<PackedWeights>) -> Searcher {
-        Searcher { weights, ..self }
     }
 
     /// Resizes and empties the transposition table. After an error it has one slot.
@@ -147,9 +144,9 @@ impl Searcher {
         let mut roots: Vec<RootMove> =
             position.move_list().into_iter().filter(|mv| only.is_empty() || only.contains(mv)).map(root).collect();
         let wanted = query.lines.min(roots.len());
-        let report = |roots: &[RootMove], nodes| Analysis {
-            variations: roots[..wanted].iter().map(RootMove::variation).collect(),
-            nodes,
+        let report = |searcher: &Searcher, roots: &[RootMove]| Analysis {
+            variations: roots[..wanted].iter().map(|root| root.variation(&*searcher.evaluator)).collect(),
+            nodes: searcher.nodes,
         };
         for depth in 1..=query.limit.depth.unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32 - 30) {
             // For several lines (MultiPV), find the best move, then the best of the rest, and so on.
@@ -159,12 +156,12 @@ impl Searcher {
             roots[..wanted].sort_by_key(|root| -root.score);
             // Well past the depth of a mate, looking further finds no shorter one.
             let is_settled = roots[..wanted].iter().all(|root| depth as i32 > 2 * (MATE - root.score.abs()) + 6);
-            if self.is_stopped || !go_on(&report(&roots, self.nodes)) || is_settled {
+            if self.is_stopped || !go_on(&report(self, &roots)) || is_settled {
                 break;
             }
             self.next_check = self.nodes;
         }
-        report(&roots, self.nodes)
+        report(self, &roots)
     }
 
     /// Brings the best of `roots` to the front, using an *aspiration window*: a narrow one around the last score,
@@ -198,7 +195,7 @@ impl Searcher {
             let after = position.after(mv);
             // A late move reduction, milder than the one below the root.
             let reduction = i32::from(depth > 3 && index > 3 && is_quiet(position, mv) && !after.is_check());
-            let node = SearchNode { depth: depth as i32 - 1, ply: 0, alpha, beta };
+            let node = SearchNode { depth: depth as i32 - 1, ply: 0, alpha, beta, expects_cutoff: false };
             let score = self.principal_variation_search(position, mv, &after, node, index == 0, reduction);
             if self.is_stopped {
                 break;
@@ -226,10 +223,10 @@ struct RootMove {
 }
 
 impl RootMove {
-    fn variation(&self) -> PrincipalVariation {
+    fn variation(&self, evaluator: &dyn Evaluator) -> PrincipalVariation {
         let score = match self.score.abs() {
             MATE_THRESHOLD.. => Score::Mate(self.score.signum() * ((MATE - self.score.abs() + 1) / 2)),
-            _ => Score::Centipawns(self.score),
+            _ => Score::Centipawns(evaluator.to_centipawns(self.score)),
         };
         PrincipalVariation { score, depth: self.depth, moves: self.pv.clone() }
     }
@@ -239,6 +236,10 @@ impl Analyser for Searcher {
     /// Starts afresh, so that the result does not depend on which positions this engine had before.
     fn analyse(&mut self, query: Query<'_>) -> Result<Analysis, EngineError> {
         self.forget();
+        self.analyse_further(query)
+    }
+
+    fn analyse_further(&mut self, query: Query<'_>) -> Result<Analysis, EngineError> {
         Ok(self.search(query, &[], |_| true))
     }
 }

@@ -17,6 +17,8 @@ pub struct SearchNode {
     pub alpha: i32,
     /// The score that the opponent can already hold the mover to. Reaching it ends the search here: a *cutoff*.
     pub beta: i32,
+    /// Whether this is a *cut node*, where some move should refute the opponent's last.
+    pub expects_cutoff: bool,
 }
 
 impl SearchNode {
@@ -28,7 +30,8 @@ impl SearchNode {
 
     /// The node after a move. `alpha` and `beta` are from this node's side, and are turned round for the opponent.
     pub fn child(self, depth: i32, alpha: i32, beta: i32) -> SearchNode {
-        SearchNode { depth, ply: self.ply + 1, alpha: -beta, beta: -alpha }
+        let expects_cutoff = beta - alpha == 1 && !self.expects_cutoff;
+        SearchNode { depth, ply: self.ply + 1, alpha: -beta, beta: -alpha, expects_cutoff }
     }
 
     /// Converts a mate score for the table (`direction` 1) or back from it (-1). The search counts the distance to
@@ -47,6 +50,17 @@ impl SearchNode {
             Bound::Upper => score <= self.alpha,
         };
         (is_enough && i32::from(entry.depth) >= self.depth && !self.is_pv()).then_some(score)
+    }
+
+    /// `static_eval`, or the stored score where that is known to be nearer the truth.
+    pub fn refined(self, static_eval: i32, entry: Option<TtEntry>) -> i32 {
+        match entry.filter(|entry| i32::from(entry.score).abs() < MATE_THRESHOLD).map(|it| (it.bound, it.score.into()))
+        {
+            Some((Bound::Exact, score)) => score,
+            Some((Bound::Lower, score)) => static_eval.max(score),
+            Some((Bound::Upper, score)) => static_eval.min(score),
+            None => static_eval,
+        }
     }
 
     /// The entry for a search of this node. It has a `best_move` if some move raised `alpha`.

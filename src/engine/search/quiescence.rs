@@ -5,10 +5,7 @@
 
 use super::{MATE, MATE_THRESHOLD, MAX_PLY, NEVER, SearchNode, Searcher};
 use crate::{
-    engine::{
-        eval::evaluate,
-        ordering::{MovePicker, is_quiet},
-    },
+    engine::ordering::{MovePicker, is_quiet},
     rules::Position,
 };
 
@@ -21,7 +18,7 @@ impl Searcher {
         if let Some(score) = entry.and_then(|entry| node.tt_cutoff(entry)) {
             return score;
         }
-        let static_eval = entry.map_or_else(|| evaluate(position, &self.weights), |entry| entry.static_eval.into());
+        let static_eval = entry.map_or_else(|| self.evaluator.evaluate(position), |entry| entry.static_eval.into());
         // Only a king that is nearly alone gets stalemated often enough to be worth the test.
         if position.board().side(position.turn()).len() <= 3 && position.is_stalemate() {
             return 0;
@@ -32,7 +29,7 @@ impl Searcher {
             return static_eval;
         }
         // Stand pat: nobody has to capture, so the mover can settle for the static evaluation, unless in check.
-        let mut best_score = if in_check { node.ply as i32 - MATE } else { static_eval };
+        let mut best_score = if in_check { node.ply as i32 - MATE } else { node.refined(static_eval, entry) };
         let mut best_move = None;
         let mut picker = MovePicker::new();
         if best_score < node.beta {

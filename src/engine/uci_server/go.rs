@@ -8,9 +8,6 @@ use crate::{
     rules::{Move, Position},
 };
 
-/// The time that is kept back for a move to reach the GUI and stop its clock.
-const OVERHEAD: Duration = Duration::from_millis(20);
-
 /// The keywords of `go` that take no number.
 const FLAGS: [&str; 3] = ["searchmoves", "ponder", "infinite"];
 /// The keywords of `go` that a number follows.
@@ -32,7 +29,7 @@ pub struct GoCommand {
 
 impl GoCommand {
     /// Reads the words after `go`. It calls `warn` for each value that cannot be used.
-    pub fn read(words: &[&str], position: &Position, warn: impl Fn(&str)) -> GoCommand {
+    pub fn read(words: &[&str], position: &Position, overhead: Duration, warn: impl Fn(&str)) -> GoCommand {
         let after = |name: &str| words.iter().position(|&word| word == name).map(|at| &words[at + 1..]);
         let number = |name: &str| Some(after(name)?.first()?.parse::<i64>().ok()?.max(0) as u64);
         for name in NUMBERS.into_iter().filter(|name| after(name).is_some() && number(name).is_none()) {
@@ -40,7 +37,8 @@ impl GoCommand {
         }
         let time = |name| number(name).map(|milliseconds| Duration::from_millis(milliseconds.min(1 << 40)));
         let (clock, increment) = position.turn().pick(("wtime", "winc"), ("btime", "binc"));
-        let budget = time(clock).map(|left| budget(left, time(increment).unwrap_or_default(), number("movestogo")));
+        let left = time(clock).map(|left| left.saturating_sub(overhead));
+        let budget = left.map(|left| budget(left, time(increment).unwrap_or_default(), number("movestogo")));
         // A mate in n moves takes 2n - 1 plies, and the extra ones make up for what the search prunes.
         let depth = number("depth").or(number("mate").map(|moves| moves.min(50) * 2 + 6));
         let limit = Limit {
@@ -60,7 +58,6 @@ impl GoCommand {
 
 /// The time after which no new depth is begun, and the time at which the search is cut off.
 fn budget(left: Duration, increment: Duration, moves_to_go: Option<u64>) -> (Duration, Duration) {
-    let left = left.saturating_sub(OVERHEAD);
     let share = left / moves_to_go.unwrap_or(25).clamp(1, 25) as u32 + increment * 3 / 4;
     (share * 2 / 3, (share * 3).min(left * 3 / 4))
 }

@@ -27,8 +27,20 @@ use crate::{
     rules::{Move, Position, Variant},
 };
 
-const COMMANDS: [&str; 11] =
-    ["uci", "debug", "isready", "setoption", "register", "ucinewgame", "position", "go", "stop", "ponderhit", "quit"];
+const COMMANDS: [&str; 12] = [
+    "uci",
+    "debug",
+    "isready",
+    "setoption",
+    "register",
+    "ucinewgame",
+    "position",
+    "go",
+    "stop",
+    "ponderhit",
+    "quit",
+    "bench",
+];
 
 /// Sends text to the GUI, from either thread. Several lines that are sent in one call stay together.
 type Say<'a> = &'a (dyn Fn(&str) + Sync);
@@ -99,6 +111,7 @@ impl UciServer<'_> {
                     self.game = read_position(words, self.options.chess960).inspect_err(|it| self.warn(it)).ok();
                 }
                 ["go", words @ ..] => self.go(words),
+                ["bench", words @ ..] => self.bench(words),
                 ["ponderhit", ..] => self.signal(SearchControl::ponder_hit),
                 ["stop", ..] => self.signal(SearchControl::stop),
                 ["quit", ..] => return Ok(()),
@@ -152,11 +165,23 @@ impl UciServer<'_> {
         }
     }
 
+    fn bench(&mut self, words: &[&str]) {
+        let Ok(depth) = words.first().map(|depth| depth.parse()).transpose() else {
+            return self.warn("bench takes a depth, or nothing");
+        };
+        self.stop_endless_search();
+        let control = Arc::new(SearchControl::default());
+        self.searches.push(control.clone());
+        self.search_thread.send(SearchTask::Bench(depth, control));
+    }
+
     /// Queues a search of the current position.
     fn go(&mut self, words: &[&str]) {
         self.stop_endless_search();
         let go = match &self.game {
-            Some((start, moves)) => GoCommand::read(words, &start.after_all(moves), |fault| self.warn(fault)),
+            Some((start, moves)) => {
+                GoCommand::read(words, &start.after_all(moves), self.options.overhead(), |fault| self.warn(fault))
+            }
             None => GoCommand::default(),
         };
         let control = Arc::new(SearchControl::new(go.is_infinite, go.is_ponder));

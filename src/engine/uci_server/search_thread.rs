@@ -13,7 +13,7 @@ use std::{
 
 use super::{Say, go::GoCommand, options::ServerOptions};
 use crate::{
-    engine::{Analyser, Analysis, EngineError, Level, Query, Searcher, search::SearchControl},
+    engine::{Analyser, Analysis, EngineError, Query, Searcher, bench::bench, search::SearchControl},
     notation::score::Score,
     rules::{Move, Position},
 };
@@ -28,6 +28,8 @@ pub enum SearchTask {
     /// Forgets all that earlier searches have learnt.
     NewGame,
     Search(Box<QueuedSearch>),
+    /// Runs the fixed searches of `bench`, to this depth if one is given.
+    Bench(Option<u32>, Arc<SearchControl>),
 }
 
 /// A search, with the position and options that held at its `go`.
@@ -83,6 +85,11 @@ impl TaskRunner<'_> {
                 let _ = done.send(());
             }
             SearchTask::NewGame => self.searcher.forget(),
+            SearchTask::Bench(depth, control) => {
+                let report = bench(depth, &control);
+                control.finish();
+                (self.say)(&report);
+            }
             SearchTask::Search(search) => {
                 let best = self.search(&search).unwrap_or_else(|| "(none)".to_owned());
                 // The protocol forbids a move before `stop` or `ponderhit`, even if there is no more to search.
@@ -130,12 +137,13 @@ impl TaskRunner<'_> {
         let report = |analysis: &Analysis| info_lines(analysis, &position, started.elapsed()).for_each(|it| say(&it));
         let query = Query { start, moves, limit: go.limit, lines: options.lines };
         let only = go.search_moves.as_deref().unwrap_or_default();
-        let analysis = match options.player.level {
-            Level::Best => self.searcher.search(query, only, |analysis| {
+        let analysis = if options.player().is_at_full_strength() {
+            self.searcher.search(query, only, |analysis| {
                 report(analysis);
                 !control.is_past(go.soft_time, started)
-            }),
-            _ => options.player.analyse(&mut RestrictedSearcher { searcher: &mut self.searcher, only }, query).ok()?,
+            })
+        } else {
+            options.player().analyse(&mut RestrictedSearcher { searcher: &mut self.searcher, only }, query).ok()?
         };
         report(&analysis);
         Some(match analysis.variations.first()?.moves[..] {

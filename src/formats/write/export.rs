@@ -140,6 +140,24 @@ impl Export {
         self.table.as_ref().map_or(ValueKinds::NONE, TableWriter::uses)
     }
 
+    /// Whether the output would show the moves, lines or reasons that an engine gives.
+    pub fn shows_engine_moves(&self) -> bool {
+        self.has_any_column(&["best_san", "best_uci", "reason", "comment", "nags"])
+    }
+
+    /// Whether it would show anything of an engine's review.
+    pub fn shows_review(&self) -> bool {
+        let is_of_review = |name: &str| {
+            ["accuracy", "acpl", "eval", "judgement"].iter().any(|part| name.to_lowercase().contains(part))
+        };
+        self.shows_engine_moves() || self.table.iter().flat_map(TableWriter::names).any(is_of_review)
+    }
+
+    /// An output that is no table has everything.
+    fn has_any_column(&self, names: &[&str]) -> bool {
+        self.table.as_ref().is_none_or(|table| table.names().any(|name| names.contains(&name)))
+    }
+
     /// Whether all of a game can be read back from the output.
     pub fn is_lossless(&self) -> bool {
         self.table.is_none() && matches!(self.format, Format::Pgn | Format::Json | Format::Jsonl)

@@ -62,7 +62,11 @@ fn a_later_run_replaces_what_an_earlier_one_wrote_and_nothing_else() {
     assert_eq!(run("annotate", &plain).out, plain);
     assert_eq!(run("annotate", &hinted).out, plain);
     assert_eq!(run("annotate --hints --nodes 500 --jobs 3", &hinted).out, hinted);
-    assert_eq!(run("annotate --reuse-evals --nodes 500 --jobs 1", &hinted).out, hinted);
+    // Other searches explain the bad moves when the scores are reused, so only the scores are sure to stay.
+    let reused = run("annotate --reuse-evals --nodes 500 --jobs 1", &hinted).out;
+    let scores = |pgn: &str| run("convert --format csv --rows moves --columns eval_cp,eval_mate", pgn).out;
+    assert_eq!(scores(&reused), scores(&hinted));
+    assert_eq!(run("annotate", &reused).out, plain);
 }
 
 #[test]

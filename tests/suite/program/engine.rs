@@ -65,3 +65,35 @@ fn a_board_full_of_queens_is_searched_within_its_limit() {
     let row = best("--nodes 1000", "qqqqkqqq/qqqqqqqq/8/8/8/8/QQQQQQQQ/QQQQKQQQ w");
     assert!(row["best_san"].is_string() && row["nodes"].as_u64().unwrap() < 300_000, "{row}");
 }
+
+#[test]
+fn a_higher_elo_misses_a_free_rook_less_often() {
+    let takes = |elo| {
+        let choice = |seed| best(&format!("--elo {elo} --seed {seed}"), "r3k3/pp6/8/3r4/8/8/PP6/3R2K1 w");
+        (0..40).filter(|seed| choice(*seed)["best_san"] == "Rxd5").count()
+    };
+    assert!(takes(*pgnkit::ELO_RANGE.start()) < 34 && takes(2000) == 40);
+    for (flags, words) in [("--elo 50", "a whole number from"), ("--elo 1500 --level easy", "cannot be used with")] {
+        let refused = run(&format!("suggest {flags}"), "");
+        assert!(refused.exit == 2 && refused.err.contains(words), "{}", refused.err);
+    }
+}
+
+#[test]
+fn a_review_is_the_same_whatever_the_jobs() {
+    let [one, three] = [1, 3].map(|jobs| run(&format!("annotate --hints --nodes 3000 --jobs {jobs}"), SAMPLE).out);
+    assert!(one == three && one.contains("Blunder"), "{one}");
+}
+
+#[test]
+fn columns_from_the_files_own_scores_need_no_search() {
+    let game = "1. e4 {[%eval 0.3]} e5 {[%eval 9.0]} *";
+    // A search this deep would not end.
+    let flags = "annotate --hints --reuse-evals --depth 60 --format csv";
+    assert_eq!(
+        run(&format!("{flags} --rows moves --columns ply,judgement"), game).column("judgement"),
+        ["", "blunder"]
+    );
+    assert_eq!(run(&format!("{flags} --columns black_acpl"), game).column("black_acpl"), ["870"]);
+    assert_eq!(run("annotate --hints --depth 60 --format csv --columns plies", game).column("plies"), ["2"]);
+}

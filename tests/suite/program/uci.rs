@@ -115,3 +115,26 @@ fn unknown_words_are_skipped_and_unusable_values_are_told() {
         assert!(out.contains(words), "{out}");
     }
 }
+
+#[test]
+fn bench_counts_the_same_nodes_each_time() {
+    let nodes = |out: String| out.split_once(" nodes ").unwrap().0.parse::<u64>().unwrap();
+    let shallow = nodes(run("uci bench 4", "").out);
+    assert_eq!(nodes(run("uci", "bench 4\n").out), shallow);
+    assert!(nodes(run("uci bench 5", "").out) > shallow);
+    assert!(run("uci bench deep", "").out.contains("bench takes a depth"));
+}
+
+#[test]
+fn uci_elo_holds_only_while_the_strength_is_limited() {
+    let deepest = |options: &str| run("uci", format!("{options}\ngo depth 6\n")).out.contains("info depth 6 ");
+    let weak = "setoption name UCI_Elo value 800";
+    assert!(deepest(weak) && !deepest(&format!("{weak}\nsetoption name UCI_LimitStrength value true")));
+}
+
+#[test]
+fn the_move_overhead_comes_off_the_clock() {
+    let out = run("uci", "uci\nsetoption name Move Overhead value 5000\ngo wtime 5000 btime 5000 winc 60000\n").out;
+    assert!(out.contains("option name Move Overhead type spin") && out.contains("bestmove "), "{out}");
+    assert!(!out.contains("cannot set") && !out.contains("info depth 9 "), "{out}");
+}

@@ -41,6 +41,9 @@ pub struct Args {
     /// How well the CPU plays [default: normal]
     #[arg(long, value_parser = choices::levels().parser())]
     level: Option<Level>,
+    /// The CPU plays at about this Elo, in place of a level
+    #[arg(long, value_name = "N", conflicts_with = "level", value_parser = choices::elo)]
+    elo: Option<u32>,
     /// Start from this position
     #[arg(long, conflicts_with = "resumes")]
     fen: Option<String>,
@@ -109,6 +112,7 @@ fn new_session(args: &Args) -> anyhow::Result<Session> {
         _ => Some(Color::White),
     };
     let settings = Settings::new(side, args.level.unwrap_or(Level::Normal), seed);
+    let settings = args.elo.map_or(settings, |elo| settings.with_elo(elo));
     Ok(Session::new(settings, position_of_flag(args.fen.as_deref(), false)?))
 }
 
