@@ -1,20 +1,35 @@
 //! Plays UCI engines against each other, and writes the games as PGN to standard output.
 //!
-//! `cargo bench --bench matches -- FIRST SECOND [--games 100] [--go "movetime 50"]`
+//! `cargo bench --bench matches -- FIRST SECOND [--games 100] [--go "movetime 50"] [--sprt ELO0,ELO1] [--jobs 1]`
 //!
-//! A player is a level of pgnkit's (`easy`, `normal`, `hard`, `best`) or the path of an engine. Each seeded opening
-//! of four plies is played with both colours.
+//! A player is a level of pgnkit's (`easy`, `normal`, `hard`, `best`), an Elo such as `1500`, or the command that starts
+//! another engine. `@1500` after that sets its `UCI_Elo`. Each seeded opening is played with both colours.
 
 use std::{
     error::Error,
     io::{BufRead, BufReader, Write},
     process::{Child, ChildStdout, Command, Stdio},
+    sync::{
+        Mutex,
+        atomic::{AtomicU64, Ordering},
+    },
 };
 
 use clap::Parser;
-use pgnkit::{Color, Ending, Options, Position, read_games};
+use pgnkit::{
+    Batch, Color, Ending, EngineOptions, Limit, Options, Position, Score, Source,
+    ops::{Sprt, Stats},
+    read_games,
+};
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
+
+/// The log-likelihood ratio at which a sequential test stops, with α = β = 0.05.
+const DECISIVE_LLR: f64 = 2.94;
+
+/// A game is adjudicated once both engines have seen one side lead by this much for so many plies.
+const WINNING_LEAD: i32 = 1000;
+const WINNING_PLIES: usize = 6;
 
 #[derive(Parser)]
 struct Args {
@@ -26,6 +41,15 @@ struct Args {
     games: u64,
     #[arg(long, default_value = "nodes 120000")]
     go: String,
+    /// Stop as soon as a sequential test decides between these two leads, in normalised Elo
+    #[arg(long, allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    /// End a game once both engines agree that it is won. Weak levels may yet lose such games
+    #[arg(long)]
+    adjudicate: bool,
+    /// How many games are played at a time
+    #[arg(long, default_value_t = 1)]
+    jobs: usize,
     /// Ignored; `cargo bench` passes it to every benchmark
     #[arg(long, hide = true)]
     bench: bool,
@@ -36,22 +60,42 @@ struct Engine(Child, BufReader<ChildStdout>);
 
 impl Engine {
     fn start(name: &str) -> Result<Engine> {
-        let is_level = ["easy", "normal", "hard", "best"].contains(&name);
-        let mut command = Command::new(if is_level { env!("CARGO_BIN_EXE_pgnkit") } else { name });
-        let mut child = command.args(is_level.then_some("uci")).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let (player, elo) = match name.rsplit_once('@') {
+            Some((command, elo)) => (command, Some(elo)),
+            None if name.parse::<u32>().is_ok() => ("best", Some(name)),
+            None => (name, None),
+        };
+        let is_level = ["easy", "normal", "hard", "best"].contains(&player);
+        let words: Vec<&str> =
+            if is_level { vec![env!("CARGO_BIN_EXE_pgnkit"), "uci"] } else { player.split(' ').collect() };
+        let mut child =
+            Command::new(words[0]).args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let output = BufReader::new(child.stdout.take().ok_or("no output")?);
         let mut engine = Engine(child, output);
-        let options = [format!("Level value {name}"), "Threads value 1".to_owned(), "OwnBook value false".to_owned()];
+        let mut options = vec![format!("Level value {player}"), "Threads value 1".into(), "OwnBook value false".into()];
+        options.extend(
+            elo.into_iter().flat_map(|elo| ["UCI_LimitStrength value true".into(), format!("UCI_Elo value {elo}")]),
+        );
         engine.ask("uci", "uciok")?;
         engine.ask(&format!("setoption name {}\nisready", options.join("\nsetoption name ")), "readyok")?;
         Ok(engine)
     }
 
-    /// Sends `command`, and waits for the first line that starts with `answer`.
-    fn ask(&mut self, command: &str, answer: &str) -> Result<String> {
-        writeln!(self.0.stdin.as_mut().ok_or("no input")?, "{command}")?;
-        let mut lines = (&mut self.1).lines().map_while(std::result::Result::ok);
-        Ok(lines.find(|line| line.starts_with(answer)).ok_or("the engine has stopped")?)
+    /// Sends `command`, and waits for the first line that starts with `answer`. Gives that, and the last score before it.
+    fn ask(&mut self, command: &str, answer: &str) -> Result<(String, i32)> {
+        self.0.stdin.as_mut().ok_or("no input")?.write_all(format!("{command}\n").as_bytes())?;
+        let mut score = 0;
+        for line in (&mut self.1).lines() {
+            let line = line?;
+            if line.starts_with(answer) {
+                return Ok((line, score));
+            }
+            let number_after = |word: &str| line.split_once(word)?.1.split(' ').next()?.parse::<i32>().ok();
+            score = number_after(" cp ")
+                .or(number_after(" mate ").map(|moves| WINNING_LEAD * moves.signum()))
+                .unwrap_or(score);
+        }
+        Err("the engine has stopped".into())
     }
 }
 
@@ -62,62 +106,100 @@ impl Drop for Engine {
     }
 }
 
-/// Plays one game from the random opening that `seed` gives. Gives the moves in UCI, and White's points.
-fn play(players: [&mut Engine; 2], seed: u64, go: &str) -> Result<(String, f64)> {
-    let mut random = fastrand::Rng::with_seed(seed);
-    let mut position = Position::default();
-    let mut moves = String::new();
-    for ply in 0.. {
-        let mv = if ply < 4 {
-            random.choice(position.legal_moves()).ok_or("no move")?
-        } else {
-            let answer = players[ply % 2].ask(&format!("position startpos moves{moves}\ngo {go}"), "bestmove")?;
-            let Ok(mv) = position.parse_move(answer.split(' ').nth(1).unwrap_or_default()) else {
-                eprintln!("{} forfeits with {answer:?} in {position}", position.turn());
-                return Ok((moves, f64::from(position.turn() == Color::Black)));
-            };
-            mv
-        };
-        moves = format!("{moves} {}", position.uci(mv));
+/// Six to twelve plies in UCI, each chosen by `seed` among the moves that a short search finds nearly best.
+fn opening(seed: u64) -> Result<Vec<String>> {
+    let mut options = EngineOptions::default();
+    options.limit = Limit::depth(3);
+    let (engine, mut random) = (pgnkit::Engine::start(&options)?, fastrand::Rng::with_seed(seed));
+    let (mut position, mut moves) = (Position::default(), Vec::new());
+    for _ in 0..random.usize(6..=12) {
+        let analysis = engine.analyse(&position, 8)?;
+        let centipawns = |score| if let Score::Centipawns(centipawns) = score { Some(centipawns) } else { None };
+        let Some(best) = analysis.best().and_then(|best| centipawns(best.score())) else { break };
+        let close = analysis.variations().iter().filter(|it| centipawns(it.score()) >= Some(best - 50));
+        let mv = random.choice(close.collect::<Vec<_>>()).ok_or("no move")?.first_move();
+        moves.push(position.uci(mv));
         position.play(mv)?;
-        match read_games(&moves, &Options::default())[0].ending() {
-            Some(Ending::Checkmate) => return Ok((moves, f64::from(position.turn() == Color::Black))),
-            Some(_) => break,
+    }
+    Ok(moves)
+}
+
+/// Plays one game on from `moves`. Gives all its moves, and White's half points.
+fn play(players: [&mut Engine; 2], mut moves: Vec<String>, args: &Args) -> Result<(String, usize)> {
+    let mut whites_scores = Vec::new();
+    loop {
+        let (ply, text) = (moves.len(), moves.join(" "));
+        let game = read_games(&format!("{text} *"), &Options::default()).remove(0);
+        let position = game.final_position().ok_or("no position")?;
+        let loss_of_mover = if position.turn() == Color::White { 0 } else { 2 };
+        let recent: &[i32] = whites_scores.last_chunk::<WINNING_PLIES>().map_or(&[0], |recent| recent);
+        match game.ending() {
+            Some(Ending::Checkmate) => return Ok((text, loss_of_mover)),
+            Some(_) => return Ok((text, 1)),
+            None if recent.iter().all(|&score| score >= WINNING_LEAD) && args.adjudicate => return Ok((text, 2)),
+            None if recent.iter().all(|&score| score <= -WINNING_LEAD) && args.adjudicate => return Ok((text, 0)),
             None => {}
         }
+        let (answer, score) =
+            players[ply % 2].ask(&format!("position startpos moves {text}\ngo {}", args.go), "bestmove")?;
+        let Ok(mv) = position.parse_move(answer.split(' ').nth(1).unwrap_or_default()) else {
+            eprintln!("{} forfeits with {answer:?} in {position}", position.turn());
+            return Ok((text, loss_of_mover));
+        };
+        whites_scores.push(if position.turn() == Color::White { score } else { -score });
+        moves.push(position.uci(mv));
     }
-    Ok((moves, 0.5))
+}
+
+/// The finished pairs of games.
+#[derive(Default)]
+struct Results {
+    pgn: String,
+    pentanomial: [u64; 5],
+}
+
+/// Plays pairs of games until there are enough, or the test has decided.
+fn play_pairs(args: &Args, next_pair: &AtomicU64, results: &Mutex<Results>) -> Result<()> {
+    let (mut first, mut second) = (Engine::start(&args.first)?, Engine::start(&args.second)?);
+    let is_decided =
+        || results.lock().is_ok_and(|it| args.sprt.is_some_and(|sprt| sprt.llr(it.pentanomial).abs() >= DECISIVE_LLR));
+    while let pair = next_pair.fetch_add(1, Ordering::Relaxed)
+        && 2 * pair < args.games
+        && !is_decided()
+    {
+        let (moves, mut pgn, mut half_points) = (opening(pair)?, String::new(), 0);
+        for colour in 0..2 {
+            let (mut players, mut names) = ([&mut first, &mut second], [&args.first, &args.second]);
+            for player in &mut players {
+                player
+                    .ask(&format!("ucinewgame\nsetoption name Seed value {}\nisready", 2 * pair + colour), "readyok")?;
+            }
+            players.rotate_left(colour as usize);
+            names.rotate_left(colour as usize);
+            let (moves, whites) = play(players, moves.clone(), args)?;
+            let ([white, black], result) = (names, ["0-1", "1/2-1/2", "1-0"][whites]);
+            pgn +=
+                &format!("[Round \"{}\"]\n[White \"{white}\"]\n[Black \"{black}\"]\n\n{moves} {result}\n\n", pair + 1);
+            half_points += if colour == 0 { whites } else { 2 - whites };
+        }
+        let mut results = results.lock().map_err(|_| "a game has failed")?;
+        print!("{pgn}");
+        results.pgn += &pgn;
+        results.pentanomial[half_points] += 1;
+    }
+    Ok(())
 }
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    let mut first = Engine::start(&args.first)?;
-    let mut second = Engine::start(&args.second)?;
-    // The first player's losses, draws and wins.
-    let mut tally = [0; 3];
-    for game in 0..args.games {
-        let mut players = [&mut first, &mut second];
-        let mut names = [&args.first, &args.second];
-        for player in &mut players {
-            player.ask(&format!("ucinewgame\nsetoption name Seed value {game}\nisready"), "readyok")?;
-        }
-        if game % 2 == 1 {
-            players.reverse();
-            names.reverse();
-        }
-        let (moves, points) = play(players, game / 2, &args.go)?;
-        let halves = (2.0 * points) as usize;
-        println!(
-            "[White \"{}\"]\n[Black \"{}\"]\n\n{} {}\n",
-            names[0],
-            names[1],
-            moves.trim(),
-            ["0-1", "1/2-1/2", "1-0"][halves]
-        );
-        tally[if game % 2 == 0 { halves } else { 2 - halves }] += 1;
-    }
-    let [losses, draws, wins] = tally;
-    let percent = (100 * wins + 50 * draws) as f64 / args.games as f64;
-    eprintln!("{} against {}: +{wins} ={draws} -{losses}, {percent:.1}%", args.first, args.second);
+    let (next_pair, results) = (AtomicU64::new(0), Mutex::<Results>::default());
+    std::thread::scope(|scope| {
+        let threads = Vec::from_iter((0..args.jobs).map(|_| scope.spawn(|| play_pairs(&args, &next_pair, &results))));
+        threads.into_iter().try_for_each(|thread| thread.join().map_err(|_| "a game has failed")?)
+    })?;
+    let games = Source::bytes("match", results.into_inner()?.pgn);
+    let stats = Stats::new(Batch::from_sources([games])).engine_match(true);
+    let statistics = args.sprt.into_iter().fold(stats, Stats::sprt).run(&mut ())?;
+    eprintln!("{}", serde_json::from_str::<serde_json::Value>(&statistics.to_json())?["match"]);
     Ok(())
 }
