@@ -48,21 +48,22 @@ const EASY: Handicap = Handicap { depth: 1, considered: 256, noise: 240, slip_pe
 const NORMAL: Handicap = Handicap { depth: 2, considered: 256, noise: 70, slip_percent: 6 };
 const HARD: Handicap = Handicap { depth: 5, considered: 3, noise: 25, slip_percent: 0 };
 
-/// Handicaps with the Elo that matches have shown for them. `docs/engine.md` has the method.
-const LADDER: [(u32, Handicap); 6] = [
-    (600, EASY),
-    (1000, Handicap { depth: 1, considered: 256, noise: 150, slip_percent: 22 }),
-    (1400, NORMAL),
-    (1800, Handicap { depth: 3, considered: 6, noise: 45, slip_percent: 0 }),
-    (2200, HARD),
-    (2600, Handicap { depth: 20, considered: 1, noise: 0, slip_percent: 0 }),
+/// Handicaps with the Elo that matches have shown for them. The top step has none. `docs/engine.md` has the method.
+const LADDER: [(u32, Option<Handicap>); 7] = [
+    (600, Some(EASY)),
+    (950, Some(Handicap { depth: 1, considered: 256, noise: 150, slip_percent: 22 })),
+    (1350, Some(NORMAL)),
+    (1600, Some(Handicap { depth: 3, considered: 6, noise: 45, slip_percent: 0 })),
+    (1900, Some(HARD)),
+    (2300, Some(Handicap { depth: 20, considered: 1, noise: 0, slip_percent: 0 })),
+    (2800, None),
 ];
 
 /// The strengths that [`EngineOptions::elo`](crate::EngineOptions::elo) can have.
 pub const ELO_RANGE: RangeInclusive<u32> = LADDER[0].0..=LADDER[LADDER.len() - 1].0;
 
 /// The handicap for one move at `elo`. Between two steps of the ladder, it is the nearer one more often.
-fn handicap_for(elo: u32, random: &mut Rng) -> Handicap {
+fn handicap_for(elo: u32, random: &mut Rng) -> Option<Handicap> {
     let above = LADDER.partition_point(|&(step, _)| step <= elo).clamp(1, LADDER.len() - 1);
     let ((low, weaker), (high, stronger)) = (LADDER[above - 1], LADDER[above]);
     if random.u32(low..high) < elo { stronger } else { weaker }
@@ -121,7 +122,7 @@ impl Player {
         // The random numbers depend only on the seed and the game, so they are the same on any thread.
         let mut random =
             Rng::with_seed(Rng::with_seed(self.seed).u64(..) ^ query.position().key() ^ query.moves.len() as u64);
-        let handicap = self.elo.map(|elo| handicap_for(elo, &mut random)).or(self.level.handicap());
+        let handicap = self.elo.map_or(self.level.handicap(), |elo| handicap_for(elo, &mut random));
         let Some(handicap) = handicap else { return analyser.analyse(query) };
         let depth = Some(query.limit.depth.map_or(handicap.depth, |depth| depth.min(handicap.depth)));
         let nodes = Some(query.limit.nodes.map_or(MOST_NODES, |nodes| nodes.min(MOST_NODES)));
