@@ -154,6 +154,7 @@ impl Searcher {
                 self.aspiration_search(&position, &mut roots[rank..], depth);
             }
             roots[..wanted].sort_by_key(|root| -root.score);
+            roots[..wanted].iter_mut().for_each(|root| self.lengthen(&position, root));
             // Well past the depth of a mate, looking further finds no shorter one.
             let is_settled = roots[..wanted].iter().all(|root| depth as i32 > 2 * (MATE - root.score.abs()) + 6);
             if self.is_stopped || !go_on(&report(self, &roots)) || is_settled {
@@ -162,6 +163,18 @@ impl Searcher {
             self.next_check = self.nodes;
         }
         report(self, &roots)
+    }
+
+    /// Continues a line that a cutoff has ended early with the moves in the table, since explaining a move takes its line.
+    fn lengthen(&self, position: &Position, root: &mut RootMove) {
+        let mut end = position.after_all(&root.pv);
+        while root.score != 0
+            && root.pv.len() < root.depth as usize
+            && let Some(mv) = self.tt.get(end.key()).and_then(|entry| entry.best_move).filter(|&mv| end.is_legal(mv))
+        {
+            root.pv.push(mv);
+            end.apply(mv);
+        }
     }
 
     /// Brings the best of `roots` to the front, using an *aspiration window*: a narrow one around the last score,
@@ -202,7 +215,11 @@ impl Searcher {
             }
             best = best.max(score);
             if score > alpha {
-                roots[index] = RootMove { score, depth, pv: [&[mv], &self.frames[1].pv[..]].concat() };
+                // A cutoff leaves no whole line, so the move keeps its last one in case the search is stopped now.
+                let keeps_line =
+                    score >= beta && roots[index].pv.len() > self.frames[1].pv.len() && score < MATE_THRESHOLD;
+                let pv = if keeps_line { roots[index].pv.clone() } else { [&[mv], &self.frames[1].pv[..]].concat() };
+                roots[index] = RootMove { score, depth, pv };
                 roots[..=index].rotate_right(1);
                 alpha = score;
             }
