@@ -11,7 +11,7 @@ use crate::{
 const SURE: f32 = 0.9;
 /// How many other moves are named, and how likely each must be.
 const MOST_ALTERNATIVES: usize = 3;
-const LEAST_PROBABILITY: f32 = 0.005;
+pub(super) const LEAST_PROBABILITY: f32 = 0.005;
 
 /// One change to what was written.
 ///

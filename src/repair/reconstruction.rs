@@ -284,7 +284,7 @@ impl Reconstruction {
             words.join("/")
         };
         let mut choices = choices(&line.reading, moves_before.len() as u32, &position);
-        choices.retain(|&(_, probability)| probability >= 0.005);
+        choices.retain(|&(_, probability)| probability >= super::edit::LEAST_PROBABILITY);
         choices.truncate(9);
         Some(Question {
             written: if step.is_some_and(|step| step.is_insertion()) { Vec::new() } else { words(&line.boxes[place]) },
