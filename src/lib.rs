@@ -46,7 +46,7 @@ mod repair;
 mod rules;
 mod threads;
 
-pub use analysis::{Judgement, MoveReview, Opening, Openings, OpeningsError, Review, Selection};
+pub use analysis::{Judgement, Motif, MoveReview, Opening, Openings, OpeningsError, Review, Selection};
 /// For the `pgnkit tune` command alone. It is no part of the library's promise.
 #[cfg(feature = "tune")]
 #[doc(hidden)]

@@ -5,12 +5,12 @@
 //! that annotating again replaces them and leaves the user's alone.
 
 use super::{
-    Openings, Review, fix_result,
-    review::{Explanation, MoveReview},
-    signature::{self, sign, sign_line},
+    Openings, Review, fix_result, own_scores,
+    review::MoveReview,
+    signature::{self, Additions, line_checksum, sign},
 };
 use crate::{
-    game::{Code, Game, Line, LineBuilder, Plies},
+    game::{Annotations, Code, Game, Line, LineBuilder, Plies},
     notation::Outcome,
     rules::{Color, Draws, Ending, Move, Position},
 };
@@ -25,6 +25,8 @@ pub struct Annotator {
     /// Whether a result that the board contradicts is changed.
     pub fixes_results: bool,
     pub draws: Draws,
+    /// Whether an earlier review stays when there is no new one.
+    pub keeps_review: bool,
 }
 
 impl Annotator {
@@ -33,10 +35,18 @@ impl Annotator {
     /// Gives true if the game loses something: its result, the name of its opening, or a review that is not made anew.
     pub fn annotate(&self, game: &mut Game, review: Option<&Review>, builder: &mut LineBuilder) -> bool {
         let Some(start) = game.start().cloned() else { return false };
-        let had_review = signature::may_be_in(game.text()) && remove_ours(game, builder);
+        let was_annotated = signature::may_be_in(game.text()) || game.tag(own_scores::TAG).is_some();
+        if was_annotated && self.keeps_review && review.is_none() {
+            return false;
+        }
+        let had_review = was_annotated && remove_ours(game, builder);
         let mut loses_something = had_review && review.is_none();
         let written_result = game.result();
-        game.rewrite(builder, |line, builder| self.add_notes(line, start, review, builder));
+        let mut has_bare_score = Vec::new();
+        game.rewrite(builder, |line, builder| has_bare_score = self.add_notes(line, start, review, builder));
+        if review.is_some() {
+            own_scores::record(game, &has_bare_score);
+        }
         self.set_result(game);
         loses_something |= written_result != Outcome::Unknown && written_result != game.result();
         game.set_tag("PlyCount", itoa::Buffer::new().format(game.verdict.plies));
@@ -75,8 +85,16 @@ impl Annotator {
         }
     }
 
-    /// Copies the main line to `builder`, with our comments, NAGs and variations added.
-    fn add_notes(&self, line: Line<'_>, start: Position, review: Option<&Review>, builder: &mut LineBuilder) {
+    /// Copies the main line to `builder`, with our comments, NAGs and variations added. Gives for each reviewed move
+    /// whether it has got a bare score.
+    fn add_notes(
+        &self,
+        line: Line<'_>,
+        start: Position,
+        review: Option<&Review>,
+        builder: &mut LineBuilder,
+    ) -> Vec<bool> {
+        let mut has_bare_score = Vec::new();
         let mut plies = Plies::new(line, start);
         let mut last_ending = None;
         builder.copy(line.introduction());
@@ -85,7 +103,7 @@ impl Annotator {
             let reviewed =
                 review.and_then(|review| Some((review.moves.get(plies.plies_played())?, plies.position().clone())));
             let material_before = plies.material();
-            let Some((played, notes)) = plies.advance() else { break };
+            let Some((played, notes)) = plies.advance() else { return has_bare_score };
             let changes_material = plies.material() != material_before;
             let ending = plies.ending();
             // An ending that lasts, such as insufficient material, is noted only when it begins. Each repetition is
@@ -98,36 +116,24 @@ impl Annotator {
                 builder.copy(notes);
                 continue;
             }
-            // A move can have only one of the six marks from `!` to `?!`, so ours gives way to the user's.
-            let nag = reviewed
-                .as_ref()
-                .and_then(|(review, _)| review.judgement)
-                .map(|it| it.nag())
-                .filter(|_| !notes.nags().any(|nag| (1..=6).contains(&nag)));
+            let hint = reviewed.map(|(review, before)| Hint::of(review, before, notes));
             // Our score goes before the other comments, because other programs take the first score that they find.
-            reviewed.iter().filter_map(|(review, _)| hint(review)).for_each(|text| builder.comment(sign(&text, nag)));
+            if let Some(hint) = &hint {
+                has_bare_score.push(hint.is_bare_score);
+                hint.comment.iter().for_each(|comment| builder.comment(comment));
+            }
             let (remarks, variations) = notes.split_at_variations();
             builder.copy(remarks);
             if changes_material {
                 builder.comment(MaterialComment(plies.material()));
             }
-            new_ending
-                .into_iter()
-                .for_each(|ending| builder.comment(sign(&self.describe(ending, plies.position().turn()), None)));
+            new_ending.into_iter().for_each(|ending| {
+                builder.comment(sign(&self.describe(ending, plies.position().turn()), Additions::default()))
+            });
             builder.copy(variations);
-            nag.into_iter().for_each(|nag| builder.nag(nag));
-            // If comments were stripped, our earlier better line has lost its signature and passes for the user's. It
-            // must not be added twice.
-            let is_shown = |line: &[Move]| {
-                notes.variations().any(|(shown, _)| shown.moves().map(|(played, _)| played.mv).eq(line.iter().copied()))
-            };
-            if let Some((MoveReview { best: Some(better), judgement: Some(_), .. }, before)) = reviewed
-                && !is_shown(&better.line)
-            {
-                builder.variation(|builder| {
-                    builder.play_all(before, &better.line);
-                    builder.comment(sign_line(better.line.iter().copied()));
-                });
+            if let Some(Hint { nag, line, before, .. }) = hint {
+                nag.into_iter().for_each(|nag| builder.nag(nag));
+                line.into_iter().for_each(|line| builder.variation(|builder| builder.play_all(before.clone(), line)));
             }
         }
     }
@@ -157,40 +163,61 @@ fn remove_ours(game: &mut Game, builder: &mut LineBuilder) -> bool {
     let is_our_score = |comment: &str| {
         comment.contains("[%eval") && signature::users_part(comment).is_none_or(|users| !users.contains("[%eval"))
     };
-    let had_review = game
-        .main_line()
-        .moves()
-        .any(|(_, notes)| notes.all_comments().any(is_our_score) || signature::our_nag(notes).is_some());
+    let has_our_score = own_scores::read(game);
+    game.remove_tag(own_scores::TAG);
+    let had_review = !has_our_score.is_empty()
+        || game
+            .main_line()
+            .moves()
+            .any(|(_, notes)| notes.all_comments().any(is_our_score) || signature::our_nag(notes).is_some());
     if had_review {
         ACCURACY_TAGS.into_iter().for_each(|name| game.remove_tag(name));
     }
     game.rewrite(builder, |line, builder| {
         builder.copy(line.introduction());
-        for (played, notes) in line.moves() {
+        for (index, (played, notes)) in line.moves().enumerate() {
             builder.play(played);
-            signature::copy_users(notes, builder);
+            signature::copy_users(notes, has_our_score.get(index) == Some(&true), builder);
         }
     });
     had_review
 }
 
-/// The comment on a reviewed move: its score, and for a bad move an arrow (`[%cal]`) for the better one and the reason
-/// in words.
-fn hint(review: &MoveReview) -> Option<String> {
-    let mut parts =
-        Vec::from_iter(review.score.filter(|_| !review.is_users_score).map(|score| format!("[%eval {score}]")));
-    if let (Some(judgement), Some(better), Some(Explanation { fault, point })) =
-        (review.judgement, &review.best, &review.explanation)
-    {
-        let name = judgement.name();
-        let arrow = better.line[0].squares().map(|(from, to)| format!("[%cal B{from}{to}]"));
-        parts.extend(arrow);
-        parts.push(format!(
-            "{}{}: {fault}. Better is {}, which {point}.",
-            name[..1].to_uppercase(),
-            &name[1..],
-            better.san
-        ));
+/// What a review adds to one move.
+struct Hint<'a> {
+    /// Its score, and for a bad move an arrow (`[%cal]`) for the better one and the reason in words.
+    comment: Option<String>,
+    is_bare_score: bool,
+    nag: Option<u8>,
+    /// The better line, which starts from `before`.
+    line: Option<&'a [Move]>,
+    before: Position,
+}
+
+impl<'a> Hint<'a> {
+    /// `notes` are the user's own on the move.
+    fn of(review: &'a MoveReview, before: Position, notes: Annotations<'_>) -> Hint<'a> {
+        // Once our marks are stripped, an earlier review passes for the user's. Nothing of it must be added twice.
+        let score = review.score.filter(|_| !review.is_users_score).map(|score| score.to_string());
+        let score = score.filter(|score| own_scores::unsigned_score(notes).as_ref() != Some(score));
+        let score = score.map(|score| format!("[%eval {score}]"));
+        let is_said = |advice: &String| {
+            notes
+                .all_comments()
+                .any(|comment| comment.split_whitespace().collect::<Vec<_>>().join(" ").contains(advice))
+        };
+        let Some(advice) = review.advice().filter(|advice| !is_said(advice)) else {
+            return Hint { is_bare_score: score.is_some(), comment: score, nag: None, line: None, before };
+        };
+        let is_shown = |line: &[Move]| {
+            notes.variations().any(|(shown, _)| shown.moves().map(|(played, _)| played.mv).eq(line.iter().copied()))
+        };
+        let line = Some(review.best_line()).filter(|line| !is_shown(line));
+        // A move can have only one of the six marks from `!` to `?!`, so ours gives way to the user's.
+        let nag = review.judgement.map(|it| it.nag()).filter(|_| !notes.nags().any(|nag| (1..=6).contains(&nag)));
+        let arrow = review.best_move().and_then(Move::squares).map(|(from, to)| format!("[%cal B{from}{to}]"));
+        let words: Vec<String> = score.into_iter().chain(arrow).chain([advice]).collect();
+        let additions = Additions { nag, line: line.map(|line| line_checksum(line.iter().copied())) };
+        Hint { comment: Some(sign(&words.join(" "), additions)), is_bare_score: false, nag, line, before }
     }
-    (!parts.is_empty()).then(|| parts.join(" "))
 }

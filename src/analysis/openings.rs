@@ -36,6 +36,11 @@ impl Opening {
     pub fn name(&self) -> &str {
         &self.name
     }
+
+    /// The name up to its colon, such as `French Defense`.
+    pub fn family(&self) -> &str {
+        self.name.split_once(':').map_or(&self.name, |(family, _)| family)
+    }
 }
 
 /// Why a table of openings cannot be read. Lines are counted from 1.
@@ -160,6 +165,14 @@ impl Openings {
             self.by_key.entry(position.key()).or_insert_with(|| Opening { eco: eco.to_owned(), name: name.to_owned() });
         }
         Ok(())
+    }
+
+    /// The built-in catalogue, made when it is first needed. That takes milliseconds, which most runs can do without. A test
+    /// shows that it has no faulty row.
+    pub(crate) fn shared() -> &'static Openings {
+        static SHARED: std::sync::LazyLock<Openings> =
+            std::sync::LazyLock::new(|| Openings::built_in().unwrap_or_else(|_| Openings::empty()));
+        &SHARED
     }
 
     /// The opening that has exactly this position, whatever its move counters.

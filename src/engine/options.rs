@@ -104,6 +104,15 @@ impl Limit {
         }
     }
 
+    /// A limit with about four times the work.
+    pub(crate) fn quadrupled(self) -> Limit {
+        Limit {
+            nodes: self.nodes.map(|nodes| nodes.saturating_mul(4)),
+            depth: self.depth.map(|depth| depth.saturating_add(2)),
+            time: self.time.map(|time| time.saturating_mul(4)),
+        }
+    }
+
     /// This limit, made sure to end a search. UCI engines take a limit of zero for no limit, so that is raised to one.
     pub(super) fn bounded(self) -> Limit {
         if self == Limit::default() {

@@ -83,6 +83,11 @@ impl Engine {
         Some((limit.third(), limit))
     }
 
+    /// The limit for one position.
+    pub(crate) fn limit(&self) -> Limit {
+        self.options.limit
+    }
+
     /// For each number in `plies`, analyses the position after that many of `moves`. Each must have a legal move.
     pub(crate) fn analyse_plies(
         &self,

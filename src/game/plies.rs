@@ -274,10 +274,6 @@ impl<'a> Ply<'a> {
         self.comment_data().score_if_unfinished(|| self.ending)
     }
 
-    pub(crate) fn annotations(&self) -> Annotations<'a> {
-        self.notes
-    }
-
     fn comment_data(&self) -> &CommentData {
         let LazyCommentData { line, game, first_mover, by_ply } = &*self.data;
         let read = || game.map_or_else(|| comment_data::read_variation(*line, *first_mover), comment_data::read);

@@ -81,8 +81,13 @@ impl Annotate {
             None => Openings::built_in()?,
         };
         let draws = self.batch.options.draws;
-        let annotator =
-            Annotator { openings, reclassifies: self.reclassifies, fixes_results: self.fixes_results, draws };
+        let annotator = Annotator {
+            openings,
+            reclassifies: self.reclassifies,
+            fixes_results: self.fixes_results,
+            draws,
+            keeps_review: encoder.export.is_page(),
+        };
         let mut run = Run::new(self.batch, watcher)?;
         let engine = self.engine.filter(|_| encoder.export.shows_review());
         let engine = engine.map(|options| start_engine(&options, 1, run.watcher)).transpose()?;

@@ -1,5 +1,5 @@
 //! The things that a user does with games, one file for each: [`Validate`], [`Convert`], [`Annotate`], [`Suggest`],
-//! [`Repair`], [`Filter`], [`Stats`], [`Standings`] and [`Show`].
+//! [`Puzzles`], [`Repair`], [`Filter`], [`Stats`], [`Standings`] and [`Show`].
 //!
 //! Each operation is a builder that starts from a [`Batch`](crate::Batch), which says what is read, how, and which games
 //! are chosen. Its `run` or `write` takes a [`Watcher`], which hears of findings and progress and may stop the work;
@@ -21,6 +21,7 @@ mod convert;
 mod error;
 mod filter;
 mod game_output;
+mod puzzles;
 mod repair;
 mod run;
 mod show;
@@ -38,6 +39,7 @@ pub use convert::Convert;
 pub use error::Error;
 pub use filter::{Filter, Filtered};
 pub use game_output::GameOutput;
+pub use puzzles::{Puzzles, PuzzlesMade};
 pub use repair::{Repair, RepairFormat, Repaired};
 pub use run::{check_standard_error, tidy_up};
 pub use show::{Show, Shown, SnapshotFormat};
@@ -54,6 +56,7 @@ pub use crate::{
         standings::{RankedPlayer, Ranking, TieBreak},
         stats::{GroupBy, Sprt},
     },
+    formats::puzzles::PuzzleFormat,
     io::{Destination, OutputError},
 };
 

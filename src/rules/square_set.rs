@@ -19,7 +19,7 @@ use super::{Bitboard, Square};
 /// # Ok::<(), pgnkit::SquareError>(())
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct SquareSet(pub(super) Bitboard);
+pub struct SquareSet(pub(crate) Bitboard);
 
 impl SquareSet {
     /// The set with no squares.

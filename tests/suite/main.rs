@@ -10,6 +10,7 @@ mod positions;
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 mod random_games;
 mod reading;
+mod reason_claims;
 mod repairs;
 mod review;
 mod rules;

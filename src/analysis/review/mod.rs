@@ -4,24 +4,23 @@
 //! Scores that the game's comments already give can be reused. The engine then searches only the positions that have
 //! none, and those around a bad move.
 
+mod explain;
 mod passes;
 mod report;
 mod scored;
 
-pub use report::{Explanation, MoveReview, Review};
+pub use report::{MoveReview, Review};
 
 use self::{
     passes::Passes,
     report::BestLine,
     scored::{ScoredPosition, judge_by_scores, known_scores},
 };
-use super::{
-    judge::{self, to_tenths},
-    reasons,
-};
+use super::judge::{self, to_tenths};
 use crate::{
     engine::{Engine, EngineError, PrincipalVariation},
     game::Game,
+    notation::score::Score,
     rules::{Color, Move},
 };
 
@@ -52,6 +51,22 @@ impl Engine {
     pub fn review_reusing_scores(&self, game: &Game) -> Result<Review, EngineError> {
         review(game, self, ReviewScope::ReusedScores, &|| false)
     }
+}
+
+/// The score at the start and after each move of the main line, from White's side, by the quick pass alone. With
+/// `reuses_scores`, those in the game's comments stand.
+pub fn quick_scores(
+    game: &Game,
+    engine: &Engine,
+    reuses_scores: bool,
+    is_cancelled: &(dyn Fn() -> bool + Sync),
+) -> Result<Vec<Score>, EngineError> {
+    let start = game.start().ok_or_else(EngineError::no_start)?;
+    let moves: Vec<Move> = game.moves().collect();
+    let mut positions = known_scores(game, reuses_scores);
+    let needed = (0..positions.len()).filter(|&ply| positions[ply].score.is_none()).collect();
+    Passes { engine, start, moves: &moves, positions: &mut positions, is_cancelled }.glance(needed)?;
+    Ok(positions.iter().map(|scored| scored.score_for(Color::White)).collect())
 }
 
 /// Reviews `game`. `is_cancelled` is asked before each search.
@@ -101,13 +116,8 @@ fn review_move(before: &ScoredPosition, mv: Move, after: &ScoredPosition) -> Mov
     let position = &before.position;
     let best = before.variations.first();
     let scores = (before.score_for(position.turn()), after.score_for(position.turn()));
-    let better = best.filter(|best| best.moves[0] != mv);
     // The engine's own choice is never judged, even if the score drops after it.
     let judgement = judge_by_scores(before, after).filter(|_| !before.is_finished && before.best_move() != Some(mv));
-    let explain = |better| Explanation {
-        fault: reasons::against(position, mv, better, after.variations.first(), scores),
-        point: reasons::for_move(position, better),
-    };
     let advise = |best: &PrincipalVariation| BestLine {
         line: best.moves.iter().copied().take(SHOWN_PLIES).collect(),
         san: position.san(best.moves[0]),
@@ -120,14 +130,15 @@ fn review_move(before: &ScoredPosition, mv: Move, after: &ScoredPosition) -> Mov
         best: best.map(advise),
         judgement,
         accuracy: judge::move_accuracy(scores.0, scores.1),
-        explanation: judgement.and(better).map(explain),
+        explanation: None,
     }
 }
 
 /// Reviews each move, and works out each side's accuracy and average centipawn loss.
 fn summarize(positions: &[ScoredPosition], moves: &[Move]) -> Review {
-    let moves: Vec<MoveReview> =
+    let mut reviews: Vec<MoveReview> =
         moves.iter().zip(positions.windows(2)).map(|(&mv, pair)| review_move(&pair[0], mv, &pair[1])).collect();
+    explain::add_explanations(positions, moves, &mut reviews);
     // Lichess leaves a mating move out of both figures.
     let positions = positions
         .split_last()
@@ -137,7 +148,7 @@ fn summarize(positions: &[ScoredPosition], moves: &[Move]) -> Review {
         judge::volatilities(&positions.iter().map(|scored| scored.score_for(Color::White)).collect::<Vec<_>>());
     let plies_of = |color| (0..positions.len() - 1).filter(move |&ply| positions[ply].position.turn() == color);
     let accuracy = Color::ALL.map(|color| {
-        judge::game_accuracy(plies_of(color).map(|ply| (moves[ply].accuracy, weights[ply]))).map(to_tenths)
+        judge::game_accuracy(plies_of(color).map(|ply| (reviews[ply].accuracy, weights[ply]))).map(to_tenths)
     });
     let acpl = Color::ALL.map(|color| {
         let loss = |ply: usize| {
@@ -147,7 +158,7 @@ fn summarize(positions: &[ScoredPosition], moves: &[Move]) -> Review {
         let count = plies_of(color).count();
         (count > 0).then(|| to_tenths(total / count as f64))
     });
-    Review { moves, accuracy, acpl }
+    Review { moves: reviews, accuracy, acpl }
 }
 
 #[cfg(test)]

@@ -37,6 +37,14 @@ impl Passes<'_> {
         Ok(())
     }
 
+    /// Scores the positions at `plies` with no deeper look.
+    pub fn glance(&mut self, plies: Vec<usize>) -> Result<(), EngineError> {
+        match self.engine.review_limits() {
+            Some((quick, _)) => self.search_backwards(plies, quick),
+            None => self.search(plies, 1),
+        }
+    }
+
     /// Scores the positions at `plies`, in two passes if the engine works so.
     pub fn score(&mut self, plies: Vec<usize>) -> Result<(), EngineError> {
         let Some((quick, deep)) = self.engine.review_limits() else { return self.search(plies, 1) };

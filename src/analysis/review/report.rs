@@ -1,7 +1,7 @@
 //! What a review says of a game and of each move in it.
 
 use crate::{
-    analysis::judge::Judgement,
+    analysis::{judge::Judgement, motifs::Motif, reasons::Fault},
     notation::score::Score,
     rules::{Color, Move},
 };
@@ -79,10 +79,11 @@ pub struct BestLine {
 /// Why a move is bad, in words.
 #[derive(Clone, Debug)]
 pub struct Explanation {
-    /// What is wrong with the move that was played.
-    pub fault: String,
-    /// What the better move does.
-    pub point: String,
+    pub fault: Fault,
+    /// The fault's words with the line that shows it, as in `allows mate in 1 (4. Qxf7#)`.
+    pub reason: String,
+    /// What the better move does, if there is anything to tell.
+    pub point: Option<String>,
 }
 
 impl MoveReview {
@@ -119,11 +120,42 @@ impl MoveReview {
 
     /// For a move with a judgement, what is wrong with it, such as "allows mate in 1". The wording may change.
     pub fn fault(&self) -> Option<&str> {
-        self.explanation.as_ref().map(|explanation| explanation.fault.as_str())
+        self.explanation.as_ref().map(|explanation| explanation.fault.words.as_str())
     }
 
-    /// For a move with a judgement, what the engine's choice does, such as "takes the centre". The wording may change.
+    /// [`MoveReview::fault`] with the line that shows it, such as "allows mate in 1 (2... Qh4#)".
+    pub fn reason(&self) -> Option<&str> {
+        self.explanation.as_ref().map(|explanation| explanation.reason.as_str())
+    }
+
+    /// The opponent's moves that punish this one. There are none if its fault lies in what it misses.
+    pub fn refutation(&self) -> &[Move] {
+        self.explanation.as_ref().filter(|it| !it.fault.is_missed).map_or(&[], |explanation| &explanation.fault.line)
+    }
+
+    /// The tactical ideas of the refutation, or of the line that was missed.
+    pub fn motifs(&self) -> &[Motif] {
+        self.explanation.as_ref().map_or(&[], |explanation| &explanation.fault.motifs)
+    }
+
+    /// The whole verdict on a bad move, as `Blunder: allows mate in 1 (4. Qxf7#). Better is g6, which…`.
+    pub fn advice(&self) -> Option<String> {
+        let (name, better, explanation) = (self.judgement?.name(), self.best.as_ref()?, self.explanation.as_ref()?);
+        // A reason that tells of the missed move has made its point.
+        let point = explanation.point.as_ref().filter(|_| !explanation.fault.is_missed);
+        let point = point.map_or(String::new(), |point| format!(", which {point}"));
+        Some(format!(
+            "{}{}: {}. Better is {}{point}.",
+            name[..1].to_uppercase(),
+            &name[1..],
+            explanation.reason,
+            better.san
+        ))
+    }
+
+    /// For a move with a judgement, what the engine's choice does, such as "takes the centre", unless there is nothing
+    /// to tell. The wording may change.
     pub fn better_move_point(&self) -> Option<&str> {
-        self.explanation.as_ref().map(|explanation| explanation.point.as_str())
+        self.explanation.as_ref().and_then(|explanation| explanation.point.as_deref())
     }
 }

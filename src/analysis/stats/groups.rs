@@ -1,6 +1,6 @@
 //! Results by player, opening, year and the other keys that games are grouped by.
 
-use std::{borrow::Cow, collections::BTreeMap, str::FromStr, sync::LazyLock};
+use std::{borrow::Cow, collections::BTreeMap, str::FromStr};
 
 use super::{counters, name, rating};
 use crate::{
@@ -12,10 +12,6 @@ use crate::{
 
 /// The key of games that lack what they are grouped by.
 const UNKNOWN: &str = "?";
-
-/// Names the opening of a game that lacks the tag. Building it takes milliseconds, which most runs can do without. A
-/// test shows that it has no faulty row.
-static OPENINGS: LazyLock<Openings> = LazyLock::new(|| Openings::built_in().unwrap_or_else(|_| Openings::empty()));
 
 /// How many rating points one group spans, when games are grouped by rating.
 const RATING_BAND: u32 = 200;
@@ -101,11 +97,14 @@ pub enum GroupBy {
     FirstMove,
     /// The tag with this name.
     Tag(String),
+    /// The opening's name up to its colon, from the built-in catalogue, whatever the tags say.
+    Family,
 }
 
-const NAMED: [(&str, GroupBy); 11] = [
+const NAMED: [(&str, GroupBy); 12] = [
     ("player", GroupBy::Player),
     ("opening", GroupBy::Opening),
+    ("family", GroupBy::Family),
     ("eco", GroupBy::Eco),
     ("event", GroupBy::Event),
     ("year", GroupBy::Year),
@@ -151,7 +150,7 @@ impl GroupBy {
         match self {
             GroupBy::Opening => !record.tag("Opening").is_some_and(|name| is_given(&name)),
             GroupBy::Eco => !record.tag("ECO").is_some_and(|code| is_given(&code)),
-            key => *key == GroupBy::FirstMove,
+            key => matches!(key, GroupBy::FirstMove | GroupBy::Family),
         }
     }
 
@@ -181,8 +180,9 @@ impl GroupBy {
         let date = |length| game.date()?.iso().get(..length).map(|part| part.to_owned().into());
         match self {
             GroupBy::Player => None,
-            GroupBy::Opening => tag("Opening").or_else(|| Some(OPENINGS.of(game)?.name.as_str().into())),
-            GroupBy::Eco => tag("ECO").or_else(|| Some(OPENINGS.of(game)?.eco.as_str().into())),
+            GroupBy::Opening => tag("Opening").or_else(|| Some(Openings::shared().of(game)?.name.as_str().into())),
+            GroupBy::Eco => tag("ECO").or_else(|| Some(Openings::shared().of(game)?.eco.as_str().into())),
+            GroupBy::Family => Some(Openings::shared().of(game)?.family().into()),
             GroupBy::Event => tag("Event"),
             GroupBy::Year => date(4),
             GroupBy::Month => date(7),

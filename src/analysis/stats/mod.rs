@@ -12,6 +12,7 @@ mod match_games;
 mod player;
 mod sprt;
 mod tally;
+mod weaknesses;
 
 use std::collections::BTreeMap;
 
@@ -24,6 +25,7 @@ pub use player::{Phase, PlayerStats};
 use serde::{Deserialize, Serialize};
 pub use sprt::Sprt;
 pub use tally::Tally;
+pub use weaknesses::{CLOCK_BANDS, Example, Weakness, Weaknesses};
 
 use super::{names::NameQuery, side_tags};
 use crate::{
@@ -173,7 +175,7 @@ impl Counter {
 
     /// The kinds of value that it parses, such as dates, so that unreadable ones can be warned of.
     pub fn uses(&self) -> ValueKinds {
-        let of_player = ValueKinds::DATE | ValueKinds::TIME_CONTROL | ValueKinds::SCORE;
+        let of_player = ValueKinds::DATE | ValueKinds::CLOCK | ValueKinds::TIME_CONTROL | ValueKinds::SCORE;
         let of_groups = self.by.as_ref().map_or(ValueKinds::NONE, GroupBy::uses);
         ValueKinds::RATING | ValueKinds::RESULT | of_groups | of_player.only_if(self.player.is_some())
     }

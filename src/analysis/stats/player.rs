@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::{Group, GroupBy, Groups, Spread, counters, name, rating};
+use super::{Group, GroupBy, Groups, Spread, Weaknesses, counters, name, rating};
 use crate::{
-    analysis::judge::{self, Judgement},
+    analysis::{
+        judge::{self, Judgement},
+        motifs::Step,
+    },
     game::{Game, comment_data},
-    notation::values::Termination,
+    notation::{score::Score, values::Termination},
     rules::{Color, Ending, Position, Role},
 };
 
@@ -27,7 +30,7 @@ impl Phase {
 
     /// The index in [`Phase::NAMES`] of the phase that `position` is in. It goes by the number of pieces other than
     /// pawns and kings, and by the move number.
-    fn of(position: &Position) -> usize {
+    pub(super) fn of(position: &Position) -> usize {
         let board = position.board();
         match (board.occupied() & !board.all(Role::Pawn)).len() - 2 {
             ..=6 => 2,
@@ -47,12 +50,17 @@ counters! {
         overall: Group,
         by_colour: Groups,
         by_opening: Groups,
+        /// Statistics that the first release stored have no families and no weaknesses.
+        #[serde(default)]
+        by_family: Groups,
         by_speed: Groups,
         /// The number of losses by cause, such as `time`.
         losses: BTreeMap<String, u64>,
         /// The player's ratings by month, or by year where that is all that is known.
         ratings: BTreeMap<String, Spread>,
         phases: [Phase; 3],
+        #[serde(default)]
+        weaknesses: Weaknesses,
     }
 }
 
@@ -62,7 +70,8 @@ impl PlayerStats {
         *self.names.entry(name(game, side).to_owned()).or_default() += 1;
         self.overall.count(game, side);
         self.by_colour.entry(side.name().to_owned()).or_default().count(game, side);
-        for (by, groups) in [(GroupBy::Opening, &mut self.by_opening), (GroupBy::Speed, &mut self.by_speed)] {
+        let groups = [&mut self.by_opening, &mut self.by_family, &mut self.by_speed];
+        for (by, groups) in [GroupBy::Opening, GroupBy::Family, GroupBy::Speed].into_iter().zip(groups) {
             by.for_each_group(game, Some(side), |key, side| {
                 groups.entry(key.to_owned()).or_default().count(game, side)
             });
@@ -79,27 +88,52 @@ impl PlayerStats {
     }
 
     fn count_moves(&mut self, game: &Game, side: Color) {
-        let Some(mut position) = game.start().cloned() else { return };
-        let mut before =
-            (position == Position::default()).then_some(judge::START_SCORE.flipped_if(side == Color::Black));
-        for (mv, data) in game.moves().zip(comment_data::read(game)) {
-            let phase = &mut self.phases[Phase::of(&position)];
-            let is_own = position.turn() == side;
-            position.apply(mv);
-            // Lichess leaves a mating move out of accuracy.
-            let after =
-                data.score.filter(|_| !position.is_checkmate()).map(|score| score.flipped_if(side == Color::Black));
-            if let Some((before, after)) = before.zip(after).filter(|_| is_own) {
-                let judgement = judge::judge(before, after);
-                phase.moves += 1;
-                phase.accuracy_sum += (100.0 * judge::move_accuracy(before, after)).round() as u64;
-                phase.inaccuracies += u64::from(judgement == Some(Judgement::Inaccuracy));
-                phase.mistakes += u64::from(judgement == Some(Judgement::Mistake));
-                phase.blunders += u64::from(judgement == Some(Judgement::Blunder));
-            }
-            before = after;
+        let moves = scored_moves(game, side);
+        for scored in &moves {
+            let (phase, judgement) = (&mut self.phases[Phase::of(&scored.step.before)], scored.judgement());
+            phase.moves += 1;
+            phase.accuracy_sum += (100.0 * judge::move_accuracy(scored.before, scored.after)).round() as u64;
+            phase.inaccuracies += u64::from(judgement == Some(Judgement::Inaccuracy));
+            phase.mistakes += u64::from(judgement == Some(Judgement::Mistake));
+            phase.blunders += u64::from(judgement == Some(Judgement::Blunder));
         }
+        self.weaknesses.count(game, &moves);
     }
+}
+
+/// A move of the player's, with the game's own scores from the player's side.
+pub struct ScoredMove {
+    /// How many moves of the game come before it.
+    pub index: usize,
+    pub step: Step,
+    pub before: Score,
+    pub after: Score,
+    /// The seconds that were left after it.
+    pub clock: Option<f64>,
+}
+
+impl ScoredMove {
+    pub fn judgement(&self) -> Option<Judgement> {
+        judge::judge(self.before, self.after)
+    }
+}
+
+/// The moves of `side` that have a score before and after them.
+fn scored_moves(game: &Game, side: Color) -> Vec<ScoredMove> {
+    let Some(mut position) = game.start().cloned() else { return Vec::new() };
+    let mut before = (position == Position::default()).then_some(judge::START_SCORE.flipped_if(side == Color::Black));
+    let mut moves = Vec::new();
+    for (index, (mv, data)) in game.moves().zip(comment_data::read(game)).enumerate() {
+        let step = (position.turn() == side && before.is_some()).then(|| Step::new(&position, mv));
+        position.apply(mv);
+        // Lichess leaves a mating move out of accuracy.
+        let after = data.score.filter(|_| !position.is_checkmate()).map(|score| score.flipped_if(side == Color::Black));
+        if let (Some(step), Some(before), Some(after)) = (step, before, after) {
+            moves.push(ScoredMove { index, step, before, after, clock: data.clock });
+        }
+        before = after;
+    }
+    moves
 }
 
 fn cause_of_loss(game: &Game) -> &'static str {

@@ -3,7 +3,7 @@
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use pgnkit::{
     Code, Draws, ELO_RANGE, Format, InputFormat, Language, Level, Notation, Rows, Severity, Strip,
-    ops::{RepairFormat, ReportFormat, SnapshotFormat, StatsFormat},
+    ops::{PuzzleFormat, RepairFormat, ReportFormat, SnapshotFormat, StatsFormat},
     select::Speed,
 };
 
@@ -87,6 +87,10 @@ pub fn repair_formats() -> Choices<RepairFormat> {
     Choices::named([("pgn", RepairFormat::Pgn), ("jsonl", RepairFormat::Jsonl), ("text", RepairFormat::Text)])
 }
 
+pub fn puzzle_formats() -> Choices<PuzzleFormat> {
+    Choices::named([("csv", PuzzleFormat::Csv), ("pgn", PuzzleFormat::Pgn), ("html", PuzzleFormat::Html)])
+}
+
 pub fn stats_formats() -> Choices<StatsFormat> {
     use StatsFormat::*;
     Choices::named([("text", Text), ("json", Json), ("csv", Csv), ("html", Html)])
@@ -105,6 +109,7 @@ pub fn parts_to_strip() -> Choices<Strip> {
         (Strip::Clocks, name) => name.help("[%clk], [%emt] and an engine's times"),
         (Strip::Evals, name) => name.help("[%eval] and an engine's scores"),
         (Strip::Tags, name) => name.help("All but FEN, SetUp and Variant, without which the moves mean nothing"),
+        (Strip::Marks, name) => name.help("The markers by which annotate finds its own notes, and [%material]"),
         (_, name) => name,
     };
     Choices(Strip::ALL.iter().map(|&part| (choice(part), part)).collect())

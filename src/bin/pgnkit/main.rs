@@ -15,6 +15,7 @@ mod output_flags;
 mod perft;
 mod play;
 mod progress_bar;
+mod puzzles;
 mod repair;
 mod selection_flags;
 mod show;
@@ -60,6 +61,7 @@ enum Command {
     Convert(convert::Args),
     Annotate(annotate::Args),
     Suggest(suggest::Args),
+    Puzzles(puzzles::Args),
     Stats(stats::Args),
     Standings(standings::Args),
     Filter(filter::Args),
@@ -91,6 +93,7 @@ impl Command {
             Command::Convert(args) => &args.input,
             Command::Annotate(args) => &args.input,
             Command::Suggest(args) if args.fen.is_none() => &args.input,
+            Command::Puzzles(args) => &args.input,
             Command::Stats(args) => &args.input,
             Command::Filter(args) => &args.input,
             Command::Repair(args) => &args.input,
@@ -106,6 +109,7 @@ impl Command {
             Command::Convert(args) => convert::run(args),
             Command::Annotate(args) => annotate::run(args),
             Command::Suggest(args) => suggest::run(args),
+            Command::Puzzles(args) => puzzles::run(args),
             Command::Stats(args) => stats::run(args),
             Command::Filter(args) => filter::run(args),
             Command::Repair(args) => repair::run(args),

@@ -18,7 +18,7 @@ Examples:
   pgnkit stats match.pgn --match --sprt 0,2
   pgnkit stats --merge january.json february.json")]
 pub struct Args {
-    /// Group by player, opening, eco, event, year, month, speed, rating, ending, termination, first-move or tag:NAME
+    /// Group by player, opening, family, eco, event, year, month, speed, rating, ending, termination, first-move or tag:NAME
     #[arg(long, value_name = "KEY")]
     by: Option<GroupBy>,
     /// How many groups the text and the page show [default: 20 in text, 500 on the page]

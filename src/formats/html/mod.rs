@@ -1,13 +1,15 @@
-//! HTML pages that are one file and work offline: the game review and the statistics.
+//! HTML pages that are one file and work offline: the game review, the puzzles and the statistics.
 //!
 //! A page is a fixed frame with its data embedded as JSON, which its script draws. Users' text reaches a page only in
 //! that JSON, and the scripts insert it only as text, so it can never become markup.
 
+mod moves;
+pub mod puzzles;
 pub mod review;
 
 use serde::Serialize;
 
-use super::write::json;
+use super::{svg, write::json};
 
 /// The start of a page, up to where its data goes. Its content security policy keeps it from loading or sending
 /// anything.
@@ -23,22 +25,36 @@ pub(super) fn head(title: &str, style: &str, body: &str) -> String {
 
 /// The page of statistics.
 pub fn report(data: &impl Serialize) -> Vec<u8> {
-    let body = "<noscript>This page needs JavaScript.</noscript>\n<main><h1 id=\"title\"></h1><div id=\"headline\"></div><div id=\"tables\"></div></main>\n";
-    let mut page = head("Statistics", include_str!("report.css"), body).into_bytes();
+    let body = "<main><h1 id=\"title\"></h1><div id=\"preface\"></div><div id=\"headline\"></div><div id=\"tables\"></div></main>\n";
+    let mut page = scripted_head("Statistics", include_str!("report.css"), body).into_bytes();
     push_data(data, &mut page);
-    page.extend(foot(include_str!("report.js")).bytes());
+    page.extend(foot(&[include_str!("board.js"), include_str!("charts.js"), include_str!("report.js")]).bytes());
     page
 }
 
-/// The end of a page, with the script that draws it.
-fn foot(script: &str) -> String {
-    format!("<script>\n{}{script}</script>\n</html>\n", include_str!("common.js"))
+/// Like [`head`], for a page that a script draws from data. That is all in one element, with a line of JSON for each item,
+/// since a browser is slow to read thousands of elements.
+fn scripted_head(title: &str, style: &str, body: &str) -> String {
+    let pieces = format!(
+        r#"<svg width="0" height="0" class="pieces" aria-hidden="true"><defs>{}</defs></svg>"#,
+        svg::piece_definitions()
+    );
+    head(
+        title,
+        &[include_str!("board.css"), style].concat(),
+        &format!(
+            "{pieces}\n<noscript>This page needs JavaScript.</noscript>\n{body}<script id=\"data\" type=\"application/x-ndjson\">"
+        ),
+    )
 }
 
-/// Appends `value` as JSON in a `<script>` element, where the page's script finds it. Every `<` is escaped, so that no
-/// text can end the element.
+/// The end of a page, with the scripts that draw it. They run as one, so each sees the names of the others.
+fn foot(scripts: &[&str]) -> String {
+    format!("</script>\n<script>\n{}{}</script>\n</html>\n", include_str!("common.js"), scripts.concat())
+}
+
+/// Appends `value` as a line of the page's data. Every `<` is escaped, so that no text can end the element.
 fn push_data(value: &impl Serialize, out: &mut Vec<u8>) {
-    out.extend_from_slice(b"<script type=\"application/json\">");
     let start = out.len();
     json::push(value, out);
     if let Some(first) = memchr::memchr(b'<', &out[start..]) {
@@ -46,5 +62,5 @@ fn push_data(value: &impl Serialize, out: &mut Vec<u8>) {
             if byte == b'<' { out.extend_from_slice(b"\\u003c") } else { out.push(byte) }
         }
     }
-    out.extend_from_slice(b"</script>\n");
+    out.push(b'\n');
 }

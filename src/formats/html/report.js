@@ -1,5 +1,10 @@
-const [report] = pageData();
+// The page of statistics: a card for each table.
+const report = pageData(0);
 const KINDS = ["wins", "draws", "losses"];
+const plots = [];
+
+// The number that a cell starts with, such as -9 in "−9 or less". A cell without one has NaN.
+const numberIn = text => parseFloat(text.replaceAll(",", "").replace("−", "-"));
 
 function bar({ values }, chart, greatest) {
   const total = chart === "results" ? values.reduce((a, b) => a + b) : greatest;
@@ -7,49 +12,65 @@ function bar({ values }, chart, greatest) {
   return html("td", { class: "bar" }, html("div", {}, values.map(part)));
 }
 
-function sortable({ columns, rows, chart }) {
-  const greatest = rows.reduce((most, row) => Math.max(most, ...row.values), 0), hasBars = chart === "bars" || chart === "results";
-  const lines = rows.map(row => html("tr", {}, row.cells.map(cell => html("td", {}, cell)), hasBars && bar(row, chart, greatest)));
-  const body = html("tbody", {}, lines);
-  const sort = (header, column) => {
-    const descending = header.ariaSort ? header.ariaSort === "ascending" : column > 0;
-    const text = line => line.cells[column].textContent, number = line => parseFloat(text(line).replaceAll(",", "")) || 0;
-    const compare = (a, b) => (column ? number(a) - number(b) : text(a).localeCompare(text(b), "en", { numeric: true }));
-    for (const other of header.parentNode.children) other.ariaSort = null;
-    header.ariaSort = descending ? "descending" : "ascending";
-    for (const line of [...lines].sort((a, b) => (descending ? compare(b, a) : compare(a, b)))) body.append(line);
+// The order of two rows by one column. Cells without a number go last either way.
+function comparison(rows, column, sign) {
+  const isNumeric = column > 0 || rows.every(row => /^([-+−]?\d[\d.]*(\+|-\d+| or \w+)?|\?)$/.test(row.cells[0]));
+  return (first, second) => {
+    const [a, b] = [first, second].map(row => row.cells[column]), [x, y] = [a, b].map(numberIn);
+    const byText = sign * a.localeCompare(b, "en", { numeric: true });
+    return isNumeric ? isNaN(x) - isNaN(y) || sign * (x - y) || (column ? 0 : byText) : byText;
   };
-  const header = (name, column) => html("th", { onclick: event => sort(event.currentTarget, column) }, html("button", {}, name || "Name"));
-  return html("div", { class: "scroll" }, html("table", {}, columns.some(Boolean) && html("thead", {}, html("tr", {}, columns.map(header), hasBars && html("td"))), body));
 }
 
-function plot({ rows, chart, columns, title }) {
-  const values = rows.map(row => row.values[0]), [least, most] = [Math.min(...values), Math.max(...values)];
-  const span = Math.max(chart === "line" ? most - least : most, 4), size = 10 ** Math.floor(Math.log10(span / 4));
-  const step = size * [1, 2, 5, 10].find(times => size * times * 4 >= span);
-  const bottom = chart === "line" ? Math.floor((least - 1) / step) * step : 0, top = Math.max(bottom + step, Math.ceil(most / step) * step);
-  const width = 440 / rows.length, x = index => 55 + width * (index + 0.5), y = value => 165 - (155 * (value - bottom)) / (top - bottom);
-  const ticks = Array.from({ length: Math.round((top - bottom) / step) + 1 }, (_, index) => bottom + index * step);
-  const tip = row => svg("title", {}, `${row.cells[0]}: ${row.cells[1]}`), every = Math.ceil(rows.length / 7);
-  return svg("svg", { viewBox: "0 0 510 200", role: "img", "aria-label": title },
-    ticks.flatMap(tick => [svg("path", { class: "grid", d: `M55 ${y(tick)}H495` }),
-      svg("text", { x: 50, y: y(tick) + 4, "text-anchor": "end" }, tick >= 1e5 ? tick.toLocaleString("en", { notation: "compact" }) : String(tick))]),
-    chart === "line" && svg("polyline", { points: values.map((value, index) => `${x(index)},${y(value)}`).join(" "), fill: "none", stroke: "currentColor", "stroke-width": 2 }),
-    rows.map((row, index) => chart === "line"
-      ? svg("circle", { cx: x(index), cy: y(values[index]), r: 3, fill: "currentColor" }, tip(row))
-      : svg("rect", { x: x(index) - width * 0.45, y: y(values[index]), width: width * 0.9, height: 165 - y(values[index]), fill: "currentColor" }, tip(row))),
-    rows.map((row, index) => index % every === 0 && svg("text", { x: x(index), y: 180, "text-anchor": "middle" }, chart === "line" ? row.cells[0] : row.cells[0].replace(/(\d)(-\d+| or \w+)$/, "$1"))),
-    svg("text", { x: 275, y: 196, "text-anchor": "middle" }, columns[0]));
+function sortable({ columns, rows, chart }) {
+  const greatest = rows.reduce((most, row) => Math.max(most, ...row.values), 0), hasBars = chart === "bars" || chart === "results";
+  for (const row of rows) row.element = html("tr", {}, row.cells.map(cell => html("td", {}, isolated(cell))), hasBars && bar(row, chart, greatest));
+  const body = html("tbody", {}, rows.map(row => row.element));
+  const sort = (header, column) => {
+    const descending = header.ariaSort ? header.ariaSort === "ascending" : column > 0;
+    for (const other of header.parentNode.children) other.ariaSort = null;
+    header.ariaSort = descending ? "descending" : "ascending";
+    for (const row of [...rows].sort(comparison(rows, column, descending ? -1 : 1))) body.append(row.element);
+  };
+  const header = (name, column) => html("th", { onclick: event => sort(event.currentTarget, column) }, html("button", {}, name || "Name"));
+  const head = columns.some(Boolean) && html("thead", {}, html("tr", {}, columns.map(header), hasBars && html("td", { class: "bar" })));
+  return html("div", { class: "scroll" }, html("table", { class: chart }, head, body));
+}
+
+// Lets the reader hide the groups of few games.
+function fewGamesFilter({ rows }) {
+  const count = html("span", { role: "status" });
+  const hide = ({ target }) => {
+    for (const row of rows) row.element.hidden = numberIn(row.cells[1]) < Number(target.value);
+    const hidden = rows.filter(row => row.element.hidden).length;
+    count.textContent = hidden === rows.length ? " No row has that many." : hidden ? ` ${hidden} hidden.` : "";
+  };
+  return html("label", { class: "faint" }, "Show rows with at least ", html("input", { class: "control", type: "number", min: 1, value: 1, oninput: hide }), " games.", count);
+}
+
+function examples({ cells, examples: list }) {
+  const example = ({ game, move, fen, reason }) => {
+    const position = readFen(fen);
+    return html("figure", {}, drawBoard(position, !position.isWhitesTurn), html("figcaption", {}, html("b", {}, move), ` ${reason}`, html("div", { class: "faint" }, isolated(game))));
+  };
+  return list && html("details", {}, html("summary", {}, `${capital(cells[0])}: ${list.length === 1 ? "1 example" : `${list.length} examples`}`), list.map(example));
 }
 
 function card(table) {
-  const isPlot = table.chart === "histogram" || table.chart === "line";
-  return html("section", { class: table.chart === "results" ? "card wide" : "card" }, html("h2", {}, table.title),
-    isPlot ? [plot(table), html("details", {}, html("summary", {}, "Figures"), sortable(table))] : sortable(table),
-    html("div", { class: "faint" }, table.note, table.chart === "results" && KINDS.flatMap(kind => [html("span", { class: `key ${kind}` }), kind])));
+  const isResults = table.chart === "results", isPlot = table.chart === "histogram" || table.chart === "line", frame = html("div");
+  if (isPlot) plots.push(() => frame.replaceChildren(plot(table, frame.clientWidth)));
+  return html("section", { class: isResults ? "card wide" : "card" }, html("h2", {}, table.title),
+    html("div", { class: "faint" }, table.note, isResults && KINDS.map(kind => html("span", { class: "legend" }, html("span", { class: `key ${kind}` }), kind))),
+    isResults && table.rows.length > 3 && fewGamesFilter(table),
+    isPlot ? [frame, html("details", {}, html("summary", {}, "Figures"), sortable(table))] : sortable(table), table.rows.map(examples));
 }
+
+const drawPlots = () => plots.forEach(draw => draw());
 
 document.title = report.title;
 fill("title", report.title);
+fill("preface", report.preface.map(sentence => html("p", {}, sentence)));
 fill("headline", report.headline.map(([name, count]) => html("div", { class: "card" }, html("b", {}, count), html("span", { class: "faint" }, name))));
 fill("tables", report.tables.map(card));
+drawPlots();
+addEventListener("resize", drawPlots);

@@ -6,13 +6,15 @@
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::weaknesses;
 use crate::{
     analysis::stats::{Counts, Group, GroupBy, Groups, LEADS, MatchResult, Phase, Plan, PlayerStats, Spread},
     notation::Outcome,
     rules::Ending,
 };
 
-/// The version of the stored counts. A change to their shape needs a new one, and a way to read the old.
+/// The version of the stored counts. A count that older files lack starts at nothing. Any other change to their
+/// shape needs a new version, and a way to read the old.
 const VERSION: u32 = 1;
 
 pub const OUTCOMES: [Outcome; 4] = [Outcome::WhiteWins, Outcome::BlackWins, Outcome::Draw, Outcome::Unknown];
@@ -61,10 +63,12 @@ fn player(player: &PlayerStats, name: &str) -> Value {
         "overall": group(name, &player.overall),
         "by_colour": groups(&player.by_colour, false),
         "by_opening": groups(&player.by_opening, false),
+        "by_family": groups(&player.by_family, false),
         "by_speed": groups(&player.by_speed, false),
         "losses": player.losses,
         "rating": object(player.ratings.iter().map(|(month, ratings)| (month, json!(rounded(ratings.mean(), 0))))),
         "phases": object(Phase::NAMES.into_iter().zip(player.phases.iter().map(phase))),
+        "weaknesses": weaknesses::figures(&player.weaknesses),
     })
 }
 

@@ -3,6 +3,7 @@
 pub mod json;
 mod tables;
 pub mod text;
+mod weaknesses;
 
 use serde::Serialize;
 use serde_json::Value as Json;
@@ -18,11 +19,13 @@ pub fn page(stats: &Counts, plan: &Plan, top: usize) -> Vec<u8> {
     #[derive(Serialize)]
     struct PageData {
         title: String,
+        preface: Vec<String>,
         headline: Vec<(String, String)>,
         tables: Vec<tables::ReportTable>,
     }
     let data = PageData {
         title: tables::title(plan),
+        preface: tables::preface(stats, plan),
         headline: tables::headline(stats),
         tables: tables::all(stats, plan, top),
     };

@@ -2,11 +2,14 @@
 
 use serde::Serialize;
 
-use super::json::{OUTCOMES, is_by_key, ordered};
+use super::{
+    json::{OUTCOMES, is_by_key, ordered},
+    weaknesses,
+};
 use crate::{
     analysis::stats::{
-        Counts, Groups, LEADS, LENGTH_BUCKET, LONGEST_BUCKET, MatchResult, Phase, Plan, PlayerStats, RATING_BUCKET,
-        Spread,
+        Counts, Example, Groups, LEADS, LENGTH_BUCKET, LONGEST_BUCKET, MatchResult, Phase, Plan, PlayerStats,
+        RATING_BUCKET, Spread,
     },
     formats::with_commas,
     rules::Ending,
@@ -35,6 +38,14 @@ pub struct Row {
     pub cells: Vec<String>,
     /// The numbers that the chart draws for this row.
     pub values: Vec<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub examples: Vec<Example>,
+}
+
+impl Row {
+    pub fn new(cells: Vec<String>, values: Vec<f64>) -> Row {
+        Row { cells, values, examples: Vec::new() }
+    }
 }
 
 #[derive(Serialize)]
@@ -47,7 +58,16 @@ pub struct ReportTable {
     pub note: String,
 }
 
-fn table(title: &str, columns: &[&'static str], chart: Chart, rows: impl IntoIterator<Item = Row>) -> ReportTable {
+impl ReportTable {
+    pub fn noted(self, note: &str) -> ReportTable {
+        ReportTable {
+            note: if self.note.is_empty() { note.to_owned() } else { format!("{}. {note}", self.note) },
+            ..self
+        }
+    }
+}
+
+pub fn table(title: &str, columns: &[&'static str], chart: Chart, rows: impl IntoIterator<Item = Row>) -> ReportTable {
     ReportTable {
         title: title.to_owned(),
         columns: columns.to_vec(),
@@ -57,7 +77,7 @@ fn table(title: &str, columns: &[&'static str], chart: Chart, rows: impl IntoIte
     }
 }
 
-fn percent(share: Option<f64>) -> String {
+pub fn percent(share: Option<f64>) -> String {
     share.filter(|share| share.is_finite()).map_or("–".to_owned(), |share| format!("{:.1}%", 100.0 * share))
 }
 
@@ -69,9 +89,8 @@ fn shares(
     total: u64,
     counts: impl IntoIterator<Item = (String, u64)>,
 ) -> ReportTable {
-    let row = |(label, count)| Row {
-        cells: vec![label, with_commas(count), percent(Some(count as f64 / total as f64))],
-        values: vec![count as f64],
+    let row = |(label, count)| {
+        Row::new(vec![label, with_commas(count), percent(Some(count as f64 / total as f64))], vec![count as f64])
     };
     table(title, &[columns[0], columns[1], "Share"], chart, counts.into_iter().filter(|_| total > 0).map(row))
 }
@@ -94,10 +113,10 @@ fn results(title: &str, groups: &Groups, by_key: bool, top: usize, whose: &str) 
     let rows = ordered(groups, by_key).into_iter().take(top).map(|(key, group)| {
         let counts = [group.games, group.wins, group.draws, group.losses].map(with_commas);
         let figures = [percent(group.score()), group.performance().map_or("–".to_owned(), |rating| rating.to_string())];
-        Row {
-            cells: [key.clone()].into_iter().chain(counts).chain(figures).collect(),
-            values: [group.wins, group.draws, group.losses].map(|games| games as f64).to_vec(),
-        }
+        Row::new(
+            [key.clone()].into_iter().chain(counts).chain(figures).collect(),
+            [group.wins, group.draws, group.losses].map(|games| games as f64).to_vec(),
+        )
     });
     let more = groups
         .len()
@@ -113,24 +132,28 @@ fn player(player: &PlayerStats, top: usize) -> Vec<ReportTable> {
     by_colour.extend((player.overall.games > 0).then(|| ("all".to_owned(), player.overall.clone())));
     let rating = |(month, ratings): (&String, &Spread)| {
         let mean = ratings.mean().unwrap_or(0.0).round();
-        Row { cells: vec![month.clone(), mean.to_string(), with_commas(ratings.count)], values: vec![mean] }
+        Row::new(vec![month.clone(), mean.to_string(), with_commas(ratings.count)], vec![mean])
     };
     let phases = Phase::NAMES.into_iter().zip(&player.phases).filter_map(|(name, phase)| {
         let counts = [phase.moves, phase.inaccuracies, phase.mistakes, phase.blunders].map(with_commas);
         let accuracy = phase.accuracy()?;
-        Some(Row {
-            cells: [name.to_owned(), percent(Some(accuracy / 100.0))].into_iter().chain(counts).collect(),
-            values: vec![accuracy],
-        })
+        Some(Row::new(
+            [name.to_owned(), percent(Some(accuracy / 100.0))].into_iter().chain(counts).collect(),
+            vec![accuracy],
+        ))
     });
     let names =
         player.names.iter().filter(|_| player.names.len() > 1).take(top).map(|(name, &games)| (name.clone(), games));
-    vec![
+    // Statistics that the first release stored have no families, and would be missing from that table.
+    let has_families = player.by_family.values().map(|group| group.games).sum::<u64>() == player.overall.games;
+    let openings = if has_families { &player.by_family } else { &player.by_opening };
+    let mut tables = vec![
         shares("Names that match", ["", "Games"], Chart::None, player.overall.games, names),
         results("By colour", &by_colour, false, usize::MAX, "the player's"),
-        results("By opening", &player.by_opening, false, top, "the player's"),
+        results("By opening", openings, false, top, "the player's"),
         results("By speed", &player.by_speed, false, usize::MAX, "the player's"),
-        shares("How games were lost", ["", "Games"], Chart::Bars, player.overall.losses, player.losses.clone()),
+        shares("How games were lost", ["", "Games"], Chart::Bars, player.overall.losses, player.losses.clone())
+            .noted("Resignation is inferred where the record gives no other cause"),
         table("Rating over time", &["Month", "Rating", "Games"], Chart::Line, player.ratings.iter().map(rating)),
         table(
             "Accuracy by phase",
@@ -138,7 +161,9 @@ fn player(player: &PlayerStats, top: usize) -> Vec<ReportTable> {
             Chart::Bars,
             phases,
         ),
-    ]
+    ];
+    tables.extend(weaknesses::tables(&player.weaknesses, top));
+    tables
 }
 
 fn engine_match(result: &MatchResult) -> Vec<ReportTable> {
@@ -165,10 +190,8 @@ fn engine_match(result: &MatchResult) -> Vec<ReportTable> {
             ("Verdict", verdict),
         ]
     });
-    let rows = figures
-        .into_iter()
-        .chain(sprt)
-        .map(|(name, figure)| Row { cells: vec![name.to_owned(), figure], values: Vec::new() });
+    let rows =
+        figures.into_iter().chain(sprt).map(|(name, figure)| Row::new(vec![name.to_owned(), figure], Vec::new()));
     let pairs = ["0", "0.5", "1", "1.5", "2"].map(str::to_owned).into_iter().zip(result.pentanomial);
     vec![
         ReportTable {
@@ -181,6 +204,34 @@ fn engine_match(result: &MatchResult) -> Vec<ReportTable> {
 
 pub fn title(plan: &Plan) -> String {
     plan.player.as_ref().map_or("Statistics".to_owned(), |name| format!("Report on {name}"))
+}
+
+/// The sentences that say whose score a report gives, or that it has nothing to give.
+pub fn preface(stats: &Counts, plan: &Plan) -> Vec<String> {
+    let player = &stats.player;
+    let score = |wins: u64, draws: u64, losses: u64| {
+        let share = (wins as f64 + draws as f64 / 2.0) / (wins + draws + losses) as f64;
+        let [wins, draws, losses] = [wins, draws, losses].map(with_commas);
+        format!("{} (+{wins} ={draws} −{losses})", percent(Some(share)))
+    };
+    let [white_wins, black_wins, draws, _] = stats.results;
+    let whose = match &plan.player {
+        _ if stats.games == 0 => {
+            return vec!["No game was found that meets the choices, so there is nothing to count.".to_owned()];
+        }
+        _ if stats.lengths.count == 0 => {
+            return vec!["Every game is broken or was skipped, so there is nothing to count.".to_owned()];
+        }
+        Some(name) => format!(
+            "Scores are those of {name}, who scored {}.",
+            score(player.overall.wins, player.overall.draws, player.overall.losses)
+        ),
+        None if plan.by.as_deref() == Some("player") => "Scores are each player's own.".to_owned(),
+        None => format!("Scores are White's, who scored {}.", score(white_wins, draws, black_wins)),
+    };
+    let lacks_scores = plan.player.is_some() && player.phases.iter().all(|phase| phase.moves == 0);
+    let advice = "These games have no engine scores. Annotate them with hints to see accuracy and weaknesses.";
+    [whose].into_iter().chain(lacks_scores.then(|| advice.to_owned())).collect()
 }
 
 /// The totals at the top of a report, each as its name and its number.
@@ -234,17 +285,12 @@ pub fn all(stats: &Counts, plan: &Plan, top: usize) -> Vec<ReportTable> {
     };
     let leads = LEADS.into_iter().zip(&stats.leads).filter(|(_, lead)| lead.held > 0).map(|(pawns, lead)| {
         let rate = lead.won as f64 / lead.held as f64;
-        Row {
-            cells: vec![
-                format!("+{pawns} or more"),
-                with_commas(lead.held),
-                with_commas(lead.won),
-                percent(Some(rate)),
-            ],
-            values: vec![rate],
-        }
+        Row::new(
+            vec![format!("+{pawns} or more"), with_commas(lead.held), with_commas(lead.won), percent(Some(rate))],
+            vec![rate],
+        )
     });
-    tables.extend([
+    let standard = [
         shares(
             "Results",
             ["", "Games"],
@@ -264,7 +310,8 @@ pub fn all(stats: &Counts, plan: &Plan, top: usize) -> Vec<ReportTable> {
             valid,
             (-WIDEST_BALANCE..=WIDEST_BALANCE).map(balance),
         ),
-    ]);
+    ];
+    tables.extend(standard.map(|table| if plan.player.is_some() { table.noted("Counts both sides") } else { table }));
     tables.retain(|table| !table.rows.is_empty());
     tables
 }

@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::tables::{self, Chart, ReportTable, Row};
 use crate::{
-    analysis::stats::{Counts, Plan},
+    analysis::stats::{Counts, Example, Plan},
     formats::cells::printable,
 };
 
@@ -18,7 +18,11 @@ pub fn write(stats: &Counts, plan: &Plan, top: usize) -> String {
     let headline: Vec<String> =
         tables::headline(stats).into_iter().map(|(name, count)| format!("{count} {name}")).collect();
     let tables: String = tables::all(stats, plan, top).iter().map(table).collect();
-    format!("{}: {}\n{tables}", printable(&tables::title(plan)), headline.join(", "))
+    // Each table of the text says whose score it gives, so only a player's report and an empty one need more.
+    let needs_preface = plan.player.is_some() || stats.lengths.count == 0;
+    let preface: String =
+        tables::preface(stats, plan).iter().filter(|_| needs_preface).map(|line| printable(line) + "\n").collect();
+    format!("{}: {}\n{preface}{tables}", printable(&tables::title(plan)), headline.join(", "))
 }
 
 /// The bar beside `row`. `greatest` is the value that fills a whole bar.
@@ -59,5 +63,13 @@ fn table(table: &ReportTable) -> String {
             .filter(|line| line.len() > 1)
     };
     let note = if table.note.is_empty() { String::new() } else { format!(" ({})", table.note) };
-    format!("\n{}{note}\n{}", printable(&table.title), lines.iter().filter_map(line).collect::<String>())
+    // The text has room for the worst example of each row. The header has none.
+    let example = |row: &Row| {
+        let Example { game, played, reason, .. } = row.examples.first()?;
+        Some(printable(&format!("      {game}: {played} {reason}")).trim_end().to_owned() + "\n")
+    };
+    let examples = [None].into_iter().chain(table.rows.iter().map(example));
+    let body: String =
+        lines.iter().zip(examples).flat_map(|(cells, example)| line(cells).into_iter().chain(example)).collect();
+    format!("\n{}{note}\n{body}", printable(&table.title))
 }

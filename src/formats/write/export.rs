@@ -142,7 +142,7 @@ impl Export {
 
     /// Whether the output would show the moves, lines or reasons that an engine gives.
     pub fn shows_engine_moves(&self) -> bool {
-        self.has_any_column(&["best_san", "best_uci", "reason", "comment", "nags"])
+        self.has_any_column(&["best_san", "best_uci", "reason", "motifs", "comment", "nags"])
     }
 
     /// Whether it would show anything of an engine's review.
@@ -151,6 +151,11 @@ impl Export {
             ["accuracy", "acpl", "eval", "judgement"].iter().any(|part| name.to_lowercase().contains(part))
         };
         self.shows_engine_moves() || self.table.iter().flat_map(TableWriter::names).any(is_of_review)
+    }
+
+    /// Whether the output is a page to look at games on, rather than a record of them.
+    pub fn is_page(&self) -> bool {
+        self.format == Format::Html
     }
 
     /// An output that is no table has everything.

@@ -5,7 +5,10 @@ use std::borrow::Cow;
 
 use super::{layout::Layout, tags};
 use crate::{
-    analysis::rewritten,
+    analysis::{
+        own_scores,
+        signature::{rewritten, without_marks},
+    },
     game::{Annotations, Game, Line, Played},
     notation::{
         MoveText, Notation, ShortText, clock::WrittenClock, commands::without_commands,
@@ -41,12 +44,14 @@ pub enum Strip {
     Evals,
     /// All tags but `FEN`, `SetUp` and `Variant`, without which the moves mean nothing.
     Tags,
+    /// The markers by which `annotate` finds its own notes again, and `[%material]`. The notes stay.
+    Marks,
 }
 
 impl Strip {
     /// Every part.
     pub const ALL: &[Strip] =
-        &[Strip::Comments, Strip::Variations, Strip::Nags, Strip::Clocks, Strip::Evals, Strip::Tags];
+        &[Strip::Comments, Strip::Variations, Strip::Nags, Strip::Clocks, Strip::Evals, Strip::Tags, Strip::Marks];
 
     /// The name in lower case, such as `clocks`.
     pub fn name(self) -> &'static str {
@@ -57,6 +62,7 @@ impl Strip {
             Strip::Clocks => "clocks",
             Strip::Evals => "evals",
             Strip::Tags => "tags",
+            Strip::Marks => "marks",
         }
     }
 }
@@ -73,10 +79,19 @@ impl Style {
         self.strip.contains(&part)
     }
 
+    fn keeps_tag(&self, name: &str) -> bool {
+        let is_void = || {
+            name == own_scores::TAG
+                && [Strip::Marks, Strip::Evals, Strip::Comments].iter().any(|part| self.strips(*part))
+        };
+        self.strip.is_empty() || matches!(name, "FEN" | "SetUp" | "Variant") || !self.strips(Strip::Tags) && !is_void()
+    }
+
     /// What is left of a comment once the stripped parts are taken out, if anything is.
     fn filter<'a>(&self, comment: &'a str) -> Option<Cow<'a, str>> {
         let (clocks, evals) = (self.strips(Strip::Clocks), self.strips(Strip::Evals));
-        if self.strips(Strip::Comments) || !(clocks || evals) || comment.is_empty() {
+        let marks = self.strips(Strip::Marks);
+        if self.strips(Strip::Comments) || !(clocks || evals || marks) || comment.is_empty() {
             return (!self.strips(Strip::Comments)).then_some(comment.into());
         }
         let strip = |text: &str| {
@@ -90,7 +105,8 @@ impl Style {
             }
             without_engine_data(&kept, |datum| if datum.is_time() { clocks } else { evals })
         };
-        let kept = rewritten(comment, strip);
+        let kept = if clocks || evals { rewritten(comment, strip) } else { comment.to_owned() };
+        let kept = if marks { without_marks(&kept) } else { kept };
         (!kept.is_empty()).then_some(kept.into())
     }
 }
@@ -99,7 +115,7 @@ impl Style {
 pub fn write(game: &Game, style: &Style, out: &mut Vec<u8>) {
     let before = out.len();
     for (name, value) in tags::for_export(game, true) {
-        if !style.strips(Strip::Tags) || matches!(name, "FEN" | "SetUp" | "Variant") {
+        if style.keeps_tag(name) {
             tags::write_pair(name, &value, out);
         }
     }

@@ -27,6 +27,8 @@ mod pages;
 mod parallel;
 mod pipes;
 mod play;
+mod puzzles;
+mod reasons;
 mod records;
 mod released;
 mod repair;

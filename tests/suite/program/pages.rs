@@ -1,70 +1,59 @@
-//! The HTML pages, in Chromium.
+//! The HTML pages, in Chromium. The checks themselves are in `tests/pages`.
 
 use std::process::Command;
 
 use super::{SAMPLE, folder, installed, run};
 
-const MARKUP: &str = "</script><img src=x onerror=document.title=1><b>";
-
-/// What `probe`, an expression, gives once `page` has loaded in a window `width` wide.
-fn in_browser(page: &str, width: u32, probe: &str) -> Option<serde_json::Value> {
-    let browser = installed("chromium")?;
-    let script = format!(
-        "<script>const text = selector => document.querySelector(selector).textContent, count = selector => document.querySelectorAll(selector).length;\
-         const press = key => dispatchEvent(new KeyboardEvent('keydown', {{ key }})), click = selector => document.querySelector(selector).click();\
-         document.body.textContent = encodeURIComponent(JSON.stringify({probe}));</script>"
-    );
-    let folder = folder(&[("page.html", format!("{page}{script}").as_bytes())]);
-    let flags = [
-        "--headless",
-        "--no-sandbox",
-        "--disable-gpu",
-        "--disable-background-networking",
-        "--dump-dom",
-        "--user-data-dir=profile",
-    ];
-    let mut command = Command::new(browser);
-    command
-        .current_dir(&folder)
-        .args(flags)
-        .arg(format!("--window-size={width},800"))
-        .arg(folder.path().join("page.html"));
-    let dom = String::from_utf8(command.output().unwrap().stdout).unwrap();
-    let mut parts = dom.split_once("<body>").unwrap().1.split_once("</body>").unwrap().0.trim().split('%');
-    let mut bytes = parts.next().unwrap().as_bytes().to_vec();
-    parts.for_each(|part| {
-        bytes.extend([u8::from_str_radix(&part[..2], 16).unwrap()].iter().chain(&part.as_bytes()[2..]))
-    });
-    Some(serde_json::from_slice(&bytes).unwrap())
+/// Runs the `group` of checks on `page`.
+fn check_in_browser(group: &str, page: &str) {
+    let Some(browser) = installed("chromium") else { return };
+    let scripts = [include_str!("../../pages/driver.js"), include_str!("../../pages/checks.js")].concat();
+    let driver = format!("<!doctype html><meta charset=utf-8><body></body><script>{scripts}</script>");
+    let folder = folder(&[("page.html", page.as_bytes()), ("driver.html", driver.as_bytes())]);
+    let flags = "--headless --no-sandbox --disable-gpu --disable-background-networking --user-data-dir=profile \
+        --allow-file-access-from-files --window-size=1400,1000 --virtual-time-budget=60000 --dump-dom";
+    let address = format!("file://{}#{group}", folder.path().join("driver.html").display());
+    let output = Command::new(browser).current_dir(&folder).args(flags.split(' ')).arg(address).output().unwrap();
+    let dom = String::from_utf8(output.stdout).unwrap();
+    let outcome = dom.split_once("<body>").unwrap().1;
+    assert!(outcome.starts_with("passed ") && !outcome.starts_with("passed 0"), "{outcome:.3000}");
 }
 
 #[test]
-fn the_review_page_steps_by_keys_and_clicks_and_keeps_text_as_text() {
-    let games = format!("[White \"{MARKUP}\"]\n1. e4 {{{MARKUP}}} e5 2. Qh5 Nc6 3. Qxe5+ Nxe5 *\n\n{SAMPLE}");
-    let page = run("annotate --hints --nodes 3000 --format html", games).out;
-    let probe = "[count('#games button'), text('#title'), (press('ArrowRight'), text('#verdict')), \
-        (click('#ply-5'), count('#board .arrow')), text('#verdict b'), (click('#last'), count('#board use')), text('#top .taken'), \
-        count('#graph circle.blunder'), count('img'), (click('#game-1'), text('#title')), document.documentElement.scrollWidth <= innerWidth]";
-    for width in [1200, 500] {
-        let Some(seen) = in_browser(&page, width, probe) else { return };
-        let texts = [1, 2, 9].map(|index| seen[index].as_str().unwrap());
-        assert!(texts[0].starts_with(MARKUP) && texts[1].contains(MARKUP) && texts[2].starts_with("Morphy"), "{seen}");
-        assert_eq!(
-            serde_json::json!([0, 3, 4, 5, 6, 7, 8, 10].map(|index| &seen[index])),
-            serde_json::json!([4, 1, "3. Qxe5+??", 30, "+8", 1, 0, true])
-        );
+fn the_review_page_plays_every_line_and_fits_a_phone() {
+    check_in_browser("review", &run("annotate testdata/pages/review.pgn --hints --nodes 3000 --format html", "").out);
+}
+
+#[test]
+fn the_review_page_shows_what_the_file_has_without_hints() {
+    let scored = "1. e4 {[%eval 0.3]} f6?! {[%eval 1.0]} 2. Ke2? {[%eval -0.5]} g5?? {[%eval 2.0]} *\n\n";
+    let reviewed = run("annotate --hints --nodes 3000", "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0").out;
+    check_in_browser("ownScores", &run("annotate --format html", format!("{scored}{reviewed}")).out);
+}
+
+#[test]
+fn puzzles_can_be_solved_and_printed() {
+    let puzzles =
+        "FEN,Moves\nr3k3/pp6/8/3N4/8/8/PP6/1R4K1 b,b7b6 d5c7 e8d7 c7a8\n6k1/5ppp/8/8/8/8/8/RR4K1 b,g8h8 a1a8\n";
+    check_in_browser("puzzles", &run("puzzles --retag --format html", puzzles).out);
+}
+
+#[test]
+fn the_report_says_whose_figures_it_has_and_can_be_read_on_a_phone() {
+    check_in_browser("report", &run("stats testdata/pages/report.pgn --player Alpha --format html", "").out);
+}
+
+#[test]
+fn a_page_with_nothing_on_it_says_so() {
+    for command in ["stats", "annotate", "puzzles"] {
+        check_in_browser("empty", &run(&format!("{command} --player Nobody --format html"), SAMPLE).out);
     }
 }
 
 #[test]
-fn the_report_page_has_charts_and_sorts_and_keeps_text_as_text() {
-    let page = run(
-        "stats --by player --format html",
-        format!("[White \"{MARKUP}\"]\n[Black \"Beta\"]\n1. e4 1-0\n\n{SAMPLE}"),
-    )
-    .out;
-    let probe = "[text('tbody td'), (click('th'), text('tbody td')), (click('th:nth-child(3)'), text('tbody td:nth-child(3)')), \
-        count('img'), count('svg rect') > 5, document.documentElement.scrollWidth <= innerWidth]";
-    let Some(seen) = in_browser(&page, 500, probe) else { return };
-    assert_eq!(seen, serde_json::json!(["Beta", MARKUP, "1", 0, true, true]));
+fn a_move_takes_about_a_dozen_bytes_of_the_page() {
+    let size = |rounds| {
+        run("annotate --format html", "e4 e5 ".to_owned() + &"Ke2 Ke7 Ke1 Ke8 ".repeat(rounds) + "*").out.len()
+    };
+    assert!((size(2) - size(1)) / 4 < 16);
 }

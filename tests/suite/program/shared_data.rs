@@ -127,3 +127,18 @@ fn losses_and_judgements_agree_with_lichess() {
         }
     }
 }
+
+#[test]
+fn the_puzzles_get_the_themes_that_lichess_gave_them() {
+    let Some(folder) = shared("tactics") else { return };
+    let theirs =
+        run_in(&folder, "convert lichess-puzzles.csv --format csv --columns tag:Themes", "").column("tag:Themes");
+    let ours = run_in(&folder, "puzzles --retag lichess-puzzles.csv", "").column("Themes");
+    let themes =
+        "fork pin skewer discoveredAttack hangingPiece deflection attraction sacrifice promotion backRankMate mateIn2";
+    for theme in themes.split(' ') {
+        let has = |themes: &&String| themes.split(' ').any(|own| own == theme);
+        let agreed = theirs.iter().zip(&ours).filter(|(theirs, ours)| has(theirs) && has(ours)).count();
+        assert!(20 * agreed >= 9 * theirs.iter().chain(&ours).filter(has).count(), "the F1 of {theme} is under 0.9");
+    }
+}

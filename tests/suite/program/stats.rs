@@ -151,3 +151,17 @@ fn ratings_count_however_their_tags_are_spelled() {
     let ratings = &super::run("stats --format json", games).json()["ratings"];
     assert_eq!((ratings["count"].as_u64(), ratings["mean"].as_f64()), (Some(3), Some(1800.0)));
 }
+
+#[test]
+fn a_players_weaknesses_are_counted_with_examples_and_merge() {
+    let command = "stats testdata/pages/report.pgn --player Alpha --by family --format json";
+    let whole = run(command, "").json();
+    let weaknesses = &whole["player"]["weaknesses"];
+    let theme = &weaknesses["by_theme"][0];
+    assert_eq!([&theme["name"], &theme["examples"][0]["move"]], ["allowed mate", "3... Nf6"]);
+    assert_eq!([&weaknesses["by_phase"][0]["mistakes"], &weaknesses["by_phase"][0]["moves"]], [1, 3]);
+    assert!(weaknesses["by_clock"][0]["name"] == "under 10 seconds" && weaknesses["by_clock"][0]["mistakes"] == 1);
+    assert!(whole["groups"][0]["key"] == "French Defense" && whole["groups"][0]["games"] == 2);
+    let parts: String = (1..=2).map(|shard| run(&format!("{command} --shard {shard}/2"), "").out).collect();
+    assert_eq!(run("stats --merge --format json", parts).json(), whole);
+}

@@ -12,7 +12,7 @@ use super::{
     moves::MoveRows,
 };
 use crate::{
-    analysis::{MoveReview, Review},
+    analysis::{MoveReview, Openings, Review, motifs},
     formats::write::{export::ExportError, positions, push_number},
     game::{Annotations, Detail, Game, ValueKinds},
     notation::{
@@ -57,7 +57,7 @@ impl Rows {
     /// can have the game's columns too.
     pub fn columns(self) -> impl Iterator<Item = &'static str> {
         let lists: [&'static [Column]; 2] = match self {
-            Rows::Games => [&GAME_COLUMNS, &[]],
+            Rows::Games => [&GAME_COLUMNS, &EXTRA_GAME_COLUMNS],
             Rows::Moves => [&MOVE_COLUMNS, &EXTRA_MOVE_COLUMNS],
         };
         lists.into_iter().flatten().map(|column| &*column.name)
@@ -85,6 +85,8 @@ enum CellSource {
     Annotations(MoveCells),
     GameReview(fn(&Review) -> Value<'_>),
     MoveReview(fn(&MoveReview) -> Value<'_>),
+    /// Text that the review does not hold ready.
+    MoveReviewText(fn(&MoveReview) -> Option<String>),
 }
 
 #[derive(Clone)]
@@ -175,6 +177,13 @@ static GAME_COLUMNS: [Column; 27] = [
     column("error", Text, CellSource::Game(|game, out| owned(game.verdict.error(), out))),
 ];
 
+/// The game columns that are given only when they are named.
+static EXTRA_GAME_COLUMNS: [Column; 1] = [column(
+    "family",
+    Text,
+    CellSource::MainLine(|game, _| Value::text(Openings::shared().of(game).map(|it| it.family()))),
+)];
+
 /// By default, the move table has the columns `file` and `game` and then these.
 static MOVE_COLUMNS: [Column; 16] = [
     column("ply", Integer, CellSource::Move(|rows, out| out.push_integers((1..rows.len() + 1).map(Some)))),
@@ -256,8 +265,15 @@ static MOVE_REVIEW_COLUMNS: [Column; 5] = [
         CellSource::MoveReview(|review| plain(review.judgement.map(|judgement| judgement.name()))),
     ),
     column("accuracy", Float, CellSource::MoveReview(|review| Value::Float((review.accuracy * 100.0).round() / 100.0))),
-    column("reason", Text, CellSource::MoveReview(|review| Value::text(review.fault()))),
+    column("reason", Text, CellSource::MoveReview(|review| Value::text(review.reason()))),
 ];
+
+/// The columns of a review that are given only when they are named.
+static EXTRA_MOVE_REVIEW_COLUMNS: [Column; 1] = [column("motifs", Text, CellSource::MoveReviewText(motif_names))];
+
+fn motif_names(review: &MoveReview) -> Option<String> {
+    Some(motifs::names(review.motifs())).filter(|names| !names.is_empty())
+}
 
 /// A cell of our own text, which needs no escaping.
 fn plain(text: Option<&str>) -> Value<'_> {
@@ -374,7 +390,10 @@ impl Column {
             CellSource::Tag(name) => Some(Value::text(game.tag(name))),
             CellSource::Game(cell) | CellSource::MainLine(cell) => Some(cell(game, scratch)),
             CellSource::GameReview(cell) => Some(review.map_or(Value::Null, cell)),
-            CellSource::Move(_) | CellSource::Annotations(_) | CellSource::MoveReview(_) => None,
+            CellSource::Move(_)
+            | CellSource::Annotations(_)
+            | CellSource::MoveReview(_)
+            | CellSource::MoveReviewText(_) => None,
         }
     }
 
@@ -385,6 +404,13 @@ impl Column {
             (CellSource::Move(cells) | CellSource::Annotations(cells), _) => cells(rows, out),
             (CellSource::MoveReview(cell), Some(review)) => {
                 review.moves.iter().take(rows.len()).for_each(|review| out.push_repeated(cell(review), 1));
+            }
+            (CellSource::MoveReviewText(cell), Some(review)) => {
+                review
+                    .moves
+                    .iter()
+                    .take(rows.len())
+                    .for_each(|it| out.push_repeated(Value::text(cell(it).as_deref()), 1));
             }
             _ => {}
         }
@@ -405,13 +431,17 @@ pub fn choose(names: &[String], rows: Rows, has_review: bool) -> Result<Vec<Colu
     let move_review = if has_review { &MOVE_REVIEW_COLUMNS[..] } else { &[] };
     let games = [&GAME_COLUMNS, game_review].concat();
     let moves = if rows == Rows::Moves { [&MOVE_COLUMNS, move_review].concat() } else { Vec::new() };
-    let extras = if rows == Rows::Moves { &EXTRA_MOVE_COLUMNS[..] } else { &[] };
+    let mut extras = EXTRA_GAME_COLUMNS.to_vec();
+    if rows == Rows::Moves {
+        extras
+            .extend(EXTRA_MOVE_COLUMNS.iter().chain(EXTRA_MOVE_REVIEW_COLUMNS.iter().filter(|_| has_review)).cloned());
+    }
     let default = || games[..if rows == Rows::Moves { 2 } else { games.len() }].iter().chain(&moves).cloned();
     let mut chosen: Vec<Column> = if names.is_empty() { default().collect() } else { Vec::new() };
     for name in names.iter().map(|name| name.trim()) {
         let named = match (
             name.strip_prefix("tag:"),
-            moves.iter().chain(extras).chain(&games).find(|column| column.name.eq_ignore_ascii_case(name)),
+            moves.iter().chain(&extras).chain(&games).find(|column| column.name.eq_ignore_ascii_case(name)),
         ) {
             _ if name == "default" => default().collect(),
             (Some(tag), _) if !tag.is_empty() => vec![Column {
@@ -439,7 +469,7 @@ fn why_unavailable(name: &str) -> ExportError {
         ExportError::ColumnNeedsMoveRows
     } else if is_among(&GAME_REVIEW_COLUMNS) {
         ExportError::ColumnNeedsReview
-    } else if is_among(&MOVE_REVIEW_COLUMNS) {
+    } else if is_among(&MOVE_REVIEW_COLUMNS) || is_among(&EXTRA_MOVE_REVIEW_COLUMNS) {
         ExportError::ColumnNeedsReviewedMoves
     } else {
         ExportError::UnknownColumn

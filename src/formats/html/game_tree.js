@@ -1,0 +1,61 @@
+// A game as a tree of nodes, each the start or the position after a move. A node's `variations` are the lines that could
+// be played in place of its move, and its `refutation` is the engine's line after it. Its `path` names it in a link: the
+// ply in the main line, and then for each turn into a side line, that line's index (or r) and the ply in it.
+const NAGS = {
+  1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!", 7: "□", 8: "□", 10: "=", 11: "=", 12: "=", 13: "∞", 14: "⩲", 15: "⩱", 16: "±", 17: "∓",
+  18: "+−", 19: "−+", 20: "+−", 21: "−+", 22: "⨀", 23: "⨀", 26: "○", 27: "○", 32: "⟳", 33: "⟳", 36: "↑", 37: "↑", 40: "→", 41: "→", 44: "=∞",
+  45: "=∞", 132: "⇆", 133: "⇆", 136: "⨁", 137: "⨁", 138: "⨁", 139: "⨁", 140: "∆", 141: "∇", 142: "⌓", 143: "≤", 145: "RR", 146: "N",
+};
+const MARKS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
+const NO_NOTES = { nags: [], comments: [], shapes: [], variations: [], refutation: [] };
+
+// `owner` is the node that a side line hangs on.
+function readLine([introduction, ...moves], parent, prefix, owner, byPath) {
+  const line = { introduction: { ...NO_NOTES, ...introduction }, nodes: [], owner };
+  for (const move of moves) {
+    const [code, written] = typeof move === "string" ? [move, {}] : move, notes = { ...NO_NOTES, ...written };
+    const before = line.nodes.at(-1) ?? parent, path = prefix + (line.nodes.length + 1);
+    const node = { ...notes, line, path, before, san: code.split(" ")[0], score: notes.s, best: notes.b, position: play(before.position, code) };
+    node.number = before.position.number + (before.position.isWhitesTurn ? "." : "...");
+    node.variations = notes.variations.map((variation, index) => readLine(variation, before, `${path}/${index}.`, node, byPath));
+    node.refutation = readLine([{}, ...notes.refutation], node, `${path}/r.`, node, byPath);
+    if (line.nodes.length) before.next = node;
+    line.nodes.push(node);
+    byPath.set(path, node);
+  }
+  return line;
+}
+
+// `main` has the start and then each node of the main line. It is empty if the game has no position.
+function readGame(data) {
+  if (!data.fen) return { ...data, main: [], byPath: new Map() };
+  const start = { ...NO_NOTES, ...data.line[0], path: "0", variations: [], position: readFen(data.fen, data.check) };
+  const byPath = new Map([["0", start]]), line = readLine(data.line, start, "", null, byPath);
+  Object.assign(start, { line, next: line.nodes[0] });
+  return { ...data, main: [start, ...line.nodes], byPath };
+}
+
+// How bad a move is, by the engine or else by the author's mark.
+const slipOf = node => node.judgement ?? Object.keys(MARKS).find(kind => node.nags.some(nag => NAGS[nag] === MARKS[kind]));
+const mainPly = node => parseInt(node.path);
+const signed = score => (score && /^\d/.test(score) && Number(score) ? `+${score}` : score ?? "");
+
+// White's winning chances from 0 to 100, by Lichess's formula.
+function chances({ score, san, position }) {
+  if (san?.endsWith("#")) return position.isWhitesTurn ? 0 : 100;
+  if (score === undefined) return undefined;
+  const pawns = score.startsWith("#") ? (score.includes("-") ? -10 : 10) : Math.max(-10, Math.min(10, Number(score)));
+  return 100 / (1 + Math.exp(-0.368208 * pawns));
+}
+
+const PAWNS = { p: 1, n: 3, b: 3, r: 5, q: 9, k: 0 };
+const materialLead = ({ pieces }) => Object.values(pieces).reduce((sum, letter) => sum + PAWNS[letter.toLowerCase()] * (isWhite(letter) ? 1 : -1), 0);
+
+// The pieces of one colour that are off the board at `node`. Those that the start lacks count too.
+function lostPieces(node, white) {
+  const lost = [];
+  for (; node.before; node = node.before) lost.push(node.position.captured);
+  const full = [..."QRRBBNNPPPPPPPP"].map(letter => (white ? letter : letter.toLowerCase()));
+  for (const letter of Object.values(node.position.pieces)) if (full.includes(letter)) full.splice(full.indexOf(letter), 1);
+  return [...full, ...lost].filter(letter => letter && isWhite(letter) === white).sort((a, b) => PAWNS[b.toLowerCase()] - PAWNS[a.toLowerCase()]);
+}
