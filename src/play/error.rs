@@ -67,6 +67,12 @@ pub enum PlayError {
     /// No move can be taken back after a resignation.
     #[error("A resignation cannot be taken back.")]
     Resigned,
+    /// A review or a rematch has been asked for during the game.
+    #[error("That is for after the game. Finish it first, or resign.")]
+    NotOver,
+    /// The engine cannot review the game, for this reason.
+    #[error("There is no review: {0}.")]
+    NoReview(String),
 }
 
 /// The error's words with a capital and a full stop.

@@ -14,6 +14,7 @@
 //! ```
 
 mod advice;
+mod coaching;
 mod end;
 mod error;
 mod lock;

@@ -110,17 +110,27 @@ impl SaveFile {
         contents(&path)?;
         let (target, lock) = lock(&path)?;
         let game = SavedGame::new(session);
-        let save = SaveFile::new(path, target, lock, KnownContents { bytes: game.to_pgn().into_bytes(), game });
+        let mut save = SaveFile::new(path, target, lock, KnownContents { bytes: game.to_pgn().into_bytes(), game });
+        let kept = save.begin_again(session)?;
+        Ok((save, kept))
+    }
+
+    /// Goes on with a new game in the same file, such as a rematch. The earlier one is kept as by [`SaveFile::begin`].
+    pub fn begin_again(&mut self, session: &Session) -> Result<Option<PathBuf>, SaveError> {
         let mut kept = None;
-        if let Some(bytes) = contents(&save.path)?.filter(|bytes| !bytes.is_empty()) {
-            let earlier = read(&bytes).map_err(|cause| SaveError::Damaged(save.path.clone(), cause))?.session;
+        if let Some(bytes) = contents(&self.path)?.filter(|bytes| !bytes.is_empty()) {
+            let earlier = read(&bytes).map_err(|cause| SaveError::Damaged(self.path.clone(), cause))?.session;
             if !earlier.moves.is_empty() || bytes != SavedGame::new(&earlier).to_pgn().as_bytes() {
-                kept = Some(save.keep_copy(&bytes)?);
+                kept = Some(self.keep_copy(&bytes)?);
             }
         }
-        let temporary = save.temporary(&save.known.bytes).map_err(|cause| save.unusable(cause))?;
-        temporary.persist(&save.target).map_err(|cause| save.unusable(cause.error))?;
-        Ok((save, kept))
+        let game = SavedGame::new(session);
+        let bytes = game.to_pgn().into_bytes();
+        let temporary = self.temporary(&bytes).map_err(|cause| self.unusable(cause))?;
+        temporary.persist(&self.target).map_err(|cause| self.unusable(cause.error))?;
+        self.known = KnownContents { bytes, game };
+        self.copy_with_notes = None;
+        Ok(kept)
     }
 
     fn new(path: PathBuf, target: PathBuf, lock: Option<SaveLock>, known: KnownContents) -> SaveFile {

@@ -32,6 +32,11 @@ impl Settings {
         Settings { elo: Some(elo.clamp(*ELO_RANGE.start(), *ELO_RANGE.end())), ..self }
     }
 
+    /// These settings with the other colour for the player, and other luck for the CPU.
+    pub(super) fn for_rematch(self) -> Settings {
+        Settings { side: self.side.map(|side| !side), seed: self.seed.wrapping_add(1), ..self }
+    }
+
     /// The CPU's Elo, if that is set in place of its level.
     pub fn elo(self) -> Option<u32> {
         self.elo

@@ -238,3 +238,33 @@ fn a_new_game_keeps_an_earlier_one_that_has_only_notes() {
     assert!(begin().contains("kept as game-1.pgn"));
     assert_eq!(save.read("game-1.pgn"), annotated);
 }
+
+#[test]
+fn a_blunder_is_played_only_at_the_second_asking() {
+    let folder = folder(&[]);
+    let script = "e4\ne5\nBc4\nNc6\nQh5\nNf6\nNf6\nwarnings\na3\n";
+    let out = run_in(folder.path(), "play --opponent friend --warn-blunders --save game.pgn", script).out;
+    assert!(
+        out.contains("Careful: Nf6 allows mate in 1. Play it again if you mean it.\nBlack plays 3... Nf6"),
+        "{out}"
+    );
+    assert!(out.matches("Careful").count() == 1 && out.contains("White plays 4. a3"), "{out}");
+}
+
+#[test]
+fn a_finished_game_offers_a_review_and_a_rematch() {
+    let folder = folder(&[]);
+    let flags = "play --elo 1500 --save game.pgn --fen =4k3/pp6/8/3r4/8/8/PP6/3R2K1_w";
+    let out = run_in(folder.path(), flags, "review\nRe1+\nresign\nreview\nrematch\n").out;
+    for words in [
+        "after the game",
+        "Type review",
+        "1. Re1+: Blunder: misses a free rook",
+        "game-1.pgn",
+        "White: CPU (1500). Black: You",
+    ] {
+        assert!(out.contains(words), "{words}: {out}");
+    }
+    assert!(std::fs::read_to_string(folder.path().join("game-1.pgn")).unwrap().contains("Re1+"));
+    assert!(run_in(folder.path(), "play --continue --save game.pgn", "").out.contains("White: CPU (1500). Black: You"));
+}

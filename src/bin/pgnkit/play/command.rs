@@ -1,6 +1,9 @@
 //! The commands that a player can type, in the line mode or on the full screen, and carrying them out.
 
-use super::{Aids, wording::play_and_announce};
+use super::{
+    Aids,
+    wording::{play_and_announce, review_words},
+};
 use pgnkit::{
     Move, Role,
     play::{PlayError, Session},
@@ -16,6 +19,10 @@ pub enum Effect {
     /// The player must choose one of these promotions.
     Choose(Vec<Move>),
     Help,
+    /// The review of the finished game, which may be long.
+    Review(String),
+    /// This new game is to follow the finished one.
+    Rematch(Box<Session>),
     Quit,
 }
 
@@ -29,13 +36,25 @@ pub fn chosen_promotion(promotions: &[Move], answer: &str) -> Option<Move> {
     promotions.iter().copied().find(|mv| mv.promotion().is_some_and(is_named))
 }
 
-/// Plays a move that the CPU has chosen, or that the player has picked from a list.
+/// Plays a move with no warning.
 pub fn play_move(session: &mut Session, mv: Move) -> Effect {
     play_and_announce(session, mv).map_or_else(refusal, Effect::Changed)
 }
 
+/// Plays a person's move, unless it is a blunder that they want to be warned of and have not just been.
+pub fn try_move(session: &mut Session, mv: Move, aids: &mut Aids) -> Effect {
+    let is_confirmed = aids.warned_of.take() == Some(mv);
+    match (aids.warnings && !is_confirmed).then(|| session.blunder_warning(mv)).flatten() {
+        Some(fault) => {
+            aids.warned_of = Some(mv);
+            Effect::Told(format!("Careful: {} {fault}. Play it again if you mean it.", session.position().san(mv)))
+        }
+        None => play_move(session, mv),
+    }
+}
+
 /// Carries out a typed `line`. One that is no command is taken as a move.
-pub fn carry_out(line: &str, session: &mut Session, aids: Aids) -> Effect {
+pub fn carry_out(line: &str, session: &mut Session, aids: &mut Aids) -> Effect {
     try_command(line, session, aids).unwrap_or_else(refusal)
 }
 
@@ -46,7 +65,7 @@ fn refusal(error: PlayError) -> Effect {
     }
 }
 
-fn try_command(line: &str, session: &mut Session, aids: Aids) -> Result<Effect, PlayError> {
+fn try_command(line: &str, session: &mut Session, aids: &mut Aids) -> Result<Effect, PlayError> {
     let position = session.position();
     let list = |moves: Vec<Move>| {
         Effect::Told(format!("Legal moves: {}", moves.iter().map(|&mv| position.san(mv)).collect::<Vec<_>>().join(" ")))
@@ -60,6 +79,7 @@ fn try_command(line: &str, session: &mut Session, aids: Aids) -> Result<Effect, 
         ["undo"] if !aids.undo => Effect::Told("Undo is switched off.".to_owned()),
         ["undo"] => {
             let undone = session.undo()?;
+            aids.warned_of = None;
             Effect::Changed(format!("Took back {}.", session.position().numbered_line(&undone)))
         }
         ["resign"] => Effect::Changed(format!("{} resigns.", session.resign()?)),
@@ -77,11 +97,17 @@ fn try_command(line: &str, session: &mut Session, aids: Aids) -> Result<Effect, 
                 format!("Attacked: {}.", names.join(", "))
             })
         }
+        ["warnings"] => {
+            aids.warnings ^= true;
+            Effect::Told(format!("The warning before a blunder is {}.", if aids.warnings { "on" } else { "off" }))
+        }
+        ["review"] => Effect::Review(review_words(session, &session.review()?)),
+        ["rematch"] => Effect::Rematch(session.rematch()?.into()),
         ["help" | "?"] => Effect::Help,
         ["quit" | "exit"] => Effect::Quit,
         _ => {
             let mv = session.parse_move(&line.split_whitespace().collect::<String>())?;
-            play_move(session, mv)
+            try_move(session, mv, aids)
         }
     })
 }

@@ -6,7 +6,10 @@ Type a move, such as e4, Nf3, O-O or e2e4, or one of these:
   undo      take back your last move
   moves     all your legal moves; moves e2 gives those of one piece
   threats   your pieces that are attacked
+  warnings  turn the warning before a blunder on or off
   resign    give up the game
+  review    after the game: the mistakes, and what was better
+  rematch   after the game: another one, with the colours changed
   quit      leave; the game is saved, and --continue resumes it";
 
 pub const RULES: &str = "\

@@ -4,9 +4,9 @@ use std::io::{BufRead, Write};
 
 use super::{
     Aids,
-    command::{Effect, PROMOTION_QUESTION, carry_out, chosen_promotion, play_move},
+    command::{Effect, PROMOTION_QUESTION, carry_out, chosen_promotion, try_move},
     help::{COMMANDS, RULES},
-    wording::{closing_words, material_lead, play_and_announce, player_name, save_failure},
+    wording::{OFFER, closing_words, earlier_game, material_lead, play_and_announce, player_name, save_failure},
 };
 use pgnkit::{
     Color,
@@ -44,20 +44,26 @@ fn is_padding(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\0' | '\x1a' | '\u{feff}' | '\u{200b}' | 'ÿ')
 }
 
-/// Plays until `quit` or the end of `input`.
-pub fn play(
-    mut session: Session,
-    aids: Aids,
-    save: &mut SaveFile,
-    input: impl BufRead,
-    mut out: impl Write,
-) -> anyhow::Result<()> {
-    let [white, black] = Color::ALL.map(|color| player_name(&session, color));
+/// Says who plays, and whose turn it is.
+fn introduce(session: &Session, out: &mut impl Write) -> anyhow::Result<()> {
+    let [white, black] = Color::ALL.map(|color| player_name(session, color));
     writeln!(out, "White: {white}. Black: {black}. Type help for the commands, or board to see it.")?;
     if session.end().is_none() {
         let position = session.position();
         writeln!(out, "{} to move.{}", position.turn(), if position.is_check() { " Check!" } else { "" })?;
     }
+    Ok(())
+}
+
+/// Plays until `quit` or the end of `input`.
+pub fn play(
+    mut session: Session,
+    mut aids: Aids,
+    save: &mut SaveFile,
+    input: impl BufRead,
+    mut out: impl Write,
+) -> anyhow::Result<()> {
+    introduce(&session, &mut out)?;
     let mut lines = input.split(b'\n');
     // The promotions that the player has just been asked to choose from.
     let mut promotions = Vec::new();
@@ -69,7 +75,8 @@ pub fn play(
             store_and_tell(&session, &words, save, &mut out)?;
         }
         if owes_closing_words && let Some(words) = closing_words(&session) {
-            writeln!(out, "{words}")?;
+            // The result stays the last line, where scripts look for it.
+            writeln!(out, "{OFFER}\n{words}")?;
             owes_closing_words = false;
         }
         out.flush()?;
@@ -80,12 +87,12 @@ pub fn play(
             continue;
         }
         let effect = match chosen_promotion(&std::mem::take(&mut promotions), line) {
-            Some(mv) => play_move(&mut session, mv),
+            Some(mv) => try_move(&mut session, mv, &mut aids),
             None if line == "board" => {
                 writeln!(out, "{}", describe(&session, aids))?;
                 continue;
             }
-            None => carry_out(line, &mut session, aids),
+            None => carry_out(line, &mut session, &mut aids),
         };
         match effect {
             // A hint changes the count of hints, which is saved too.
@@ -99,6 +106,15 @@ pub fn play(
                 writeln!(out, "{PROMOTION_QUESTION}")?;
             }
             Effect::Help => writeln!(out, "{COMMANDS}\n  board     the position\n\n{RULES}")?,
+            Effect::Review(words) => writeln!(out, "{words}")?,
+            Effect::Rematch(next) => {
+                if let Some(kept) = save.begin_again(&next).map_err(save_failure)? {
+                    writeln!(out, "{}", earlier_game(&kept))?;
+                }
+                session = *next;
+                owes_closing_words = true;
+                introduce(&session, &mut out)?;
+            }
             Effect::Quit => return Ok(()),
         }
     }

@@ -18,14 +18,14 @@ use anyhow::Context;
 use self::wording::save_failure;
 use crate::{Exit, choices, fen_flag::position_of_flag};
 use pgnkit::{
-    Color, Level,
+    Color, Level, Move,
     play::{SaveFile, Session, Settings},
 };
 
 /// Play a game against the CPU or a friend
 #[derive(clap::Args)]
 #[command(after_help = "\
-When standard input is not a terminal, it reads one command a line: a move, hint, undo, moves [SQUARE], threats, board, resign or quit.
+When standard input is not a terminal, it reads one command a line: a move, hint, undo, moves [SQUARE], threats, warnings, board, resign, review, rematch or quit.
 
 Examples:
   pgnkit play --level easy
@@ -68,6 +68,9 @@ pub struct Args {
     /// Do not list the moves
     #[arg(long)]
     no_move_list: bool,
+    /// Ask before playing a move of yours that is a blunder
+    #[arg(long)]
+    warn_blunders: bool,
     /// Draw the pieces as letters. NO_COLOR=1 turns colour off
     #[arg(long)]
     ascii: bool,
@@ -101,6 +104,10 @@ struct Aids {
     threats: bool,
     /// Whether the moves so far are listed.
     move_list: bool,
+    /// Whether a blunder is played only if it is entered twice.
+    warnings: bool,
+    /// The move that the player has just been warned of.
+    warned_of: Option<Move>,
 }
 
 fn new_session(args: &Args) -> anyhow::Result<Session> {
@@ -126,7 +133,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         let session = new_session(&args)?;
         let (save, kept) = SaveFile::begin(path, &session).map_err(save_failure)?;
         if let Some(kept) = kept {
-            writeln!(io::stdout(), "The earlier game is kept as {}.", kept.display())?;
+            writeln!(io::stdout(), "{}", wording::earlier_game(&kept))?;
         }
         (save, session)
     };
@@ -135,6 +142,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         markers: !args.no_markers,
         threats: !args.no_threats,
         move_list: !args.no_move_list,
+        warnings: args.warn_blunders,
+        warned_of: None,
     };
     #[cfg(feature = "tui")]
     if let Some(look) = look(&args) {

@@ -1,7 +1,9 @@
 //! The sentences about a game that both the line mode and the full screen show.
 
+use std::path::Path;
+
 use pgnkit::{
-    Color, Move,
+    Color, Move, Review,
     play::{PlayError, SaveError, Session},
 };
 
@@ -37,6 +39,28 @@ pub fn closing_words(session: &Session) -> Option<String> {
         session.hints_used(),
         session.undos_used()
     ))
+}
+
+/// What the player can do once the game is over.
+pub const OFFER: &str = "Type review to go over the game, or rematch to play again.";
+
+/// Each person's accuracy, and the advice on each of their bad moves.
+pub fn review_words(session: &Session, review: &Review) -> String {
+    let is_person = |color: Color| session.settings().side().is_none_or(|side| side == color);
+    let accuracy =
+        |color| Some(format!("{} played with {:.0}% accuracy.", player_name(session, color), review.accuracy(color)?));
+    let mut lines: Vec<String> =
+        Color::ALL.into_iter().filter(|&color| is_person(color)).filter_map(accuracy).collect();
+    let own_moves = session.played().zip(review.moves()).filter(|((before, _), _)| is_person(before.turn()));
+    let advice: Vec<String> = own_moves
+        .filter_map(|((before, mv), review)| Some(format!("{}: {}", before.numbered_line(&[mv]), review.advice()?)))
+        .collect();
+    lines.extend(advice.is_empty().then(|| "The engine has found no mistake.".to_owned()));
+    [lines, advice].concat().join("\n")
+}
+
+pub fn earlier_game(copy: &Path) -> String {
+    format!("The earlier game is kept as {}.", copy.display())
 }
 
 /// `error`, with what a user of this program can do about it.

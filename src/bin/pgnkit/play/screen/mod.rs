@@ -24,7 +24,10 @@ use ratatui::crossterm::{
 };
 use state::Screen;
 
-use super::{Aids, wording::save_failure};
+use super::{
+    Aids,
+    wording::{earlier_game, save_failure},
+};
 use pgnkit::{
     Move,
     play::{SaveFile, Session},
@@ -78,6 +81,16 @@ pub fn play(session: Session, aids: Aids, look: Look, save: &mut SaveFile) -> an
                 screen.play(mv);
             }
             needs_redraw = true;
+        }
+        if let Some(next) = screen.rematch.take() {
+            match save.begin_again(&next) {
+                Ok(kept) => {
+                    saved = next.clone();
+                    screen = Screen::new(next, screen.aids, look);
+                    screen.message = kept.map_or(screen.message, |kept| earlier_game(&kept));
+                }
+                Err(error) => screen.message = format!("No rematch: {}", save_failure(error)),
+            }
         }
         if std::mem::take(&mut needs_redraw) {
             if search.is_none() && screen.session.is_cpus_turn() {

@@ -8,7 +8,7 @@ use ratatui::{
 use super::{
     super::{
         Aids,
-        command::{Effect, PROMOTION_QUESTION, carry_out, chosen_promotion, play_move},
+        command::{Effect, PROMOTION_QUESTION, carry_out, chosen_promotion, play_move, try_move},
     },
     Look,
 };
@@ -61,7 +61,11 @@ pub struct Screen {
     pub hint: Option<Move>,
     /// The promotions that the player has been asked to choose from.
     pub promotions: Vec<Move>,
-    /// How far the help is scrolled, while it is open.
+    /// The review, while it is shown in place of the help.
+    pub review: Option<String>,
+    /// A rematch that the player has asked for. It begins once the finished game has been put away.
+    pub rematch: Option<Session>,
+    /// How far the help or the review is scrolled, while it is open.
     pub help_scroll: Option<u16>,
     /// The areas that can be clicked, as they were last drawn.
     pub clickable: Vec<(Rect, Action)>,
@@ -83,6 +87,8 @@ impl Screen {
             selected: None,
             hint: None,
             promotions: Vec::new(),
+            review: None,
+            rematch: None,
             help_scroll: None,
             clickable: Vec::new(),
             has_quit: false,
@@ -118,7 +124,9 @@ impl Screen {
                 self.message = PROMOTION_QUESTION.to_owned();
                 self.promotions = moves;
             }
-            Effect::Help => self.help_scroll = Some(0),
+            Effect::Help => (self.review, self.help_scroll) = (None, Some(0)),
+            Effect::Review(words) => (self.review, self.help_scroll) = (Some(words), Some(0)),
+            Effect::Rematch(next) => self.rematch = Some(*next),
             Effect::Quit => self.has_quit = true,
         }
     }
@@ -133,7 +141,7 @@ impl Screen {
     }
 
     fn command(&mut self, line: &str) {
-        let effect = carry_out(line, &mut self.session, self.aids);
+        let effect = carry_out(line, &mut self.session, &mut self.aids);
         self.show(effect);
     }
 
@@ -141,7 +149,10 @@ impl Screen {
         let was_resigning = std::mem::take(&mut self.is_resigning);
         match action {
             Action::Square(square) => self.choose_square(square),
-            Action::Promote(mv) => self.play(mv),
+            Action::Promote(mv) => {
+                let effect = try_move(&mut self.session, mv, &mut self.aids);
+                self.show(effect);
+            }
             Action::Command(line) => self.command(line),
             Action::Resign if was_resigning || self.session.end().is_some() => self.command("resign"),
             Action::Resign => {
@@ -224,7 +235,7 @@ impl Screen {
                 self.help_scroll = Some(line.saturating_sub(if key.code == KeyCode::Up { 1 } else { 16 }))
             }
             (_, Some(_), _) => self.help_scroll = None,
-            (.., Some(mv)) => self.play(mv),
+            (.., Some(mv)) => self.act(Action::Promote(mv)),
             (KeyCode::F(number @ 1..=9), ..) => self.act(BUTTONS[usize::from(number) - 1].1),
             (KeyCode::Left, ..) => self.move_cursor(-1, 0),
             (KeyCode::Right, ..) => self.move_cursor(1, 0),

@@ -17,7 +17,11 @@ const RICH: Look = Look { color: true, unicode: true };
 
 fn screen(side: Option<Color>, fen: &str, look: Look) -> Screen {
     let session = Session::new(Settings::new(side, Level::Easy, 1), fen.parse().unwrap_or_default());
-    Screen::new(session, Aids { undo: true, markers: true, threats: true, move_list: true }, look)
+    Screen::new(
+        session,
+        Aids { undo: true, markers: true, threats: true, move_list: true, warnings: false, warned_of: None },
+        look,
+    )
 }
 
 fn draw(screen: &mut Screen, width: u16, height: u16) -> Buffer {

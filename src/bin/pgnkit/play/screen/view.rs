@@ -17,7 +17,7 @@ use super::{
     board,
     state::{Action, BUTTONS, Screen},
 };
-use pgnkit::{Color, Piece, text::printable};
+use pgnkit::{Color, Move, Piece, text::printable};
 
 const PANEL_WIDTH: u16 = 30;
 /// How many rows are not squares: two name tags, the files' letters, three for messages and one for typing.
@@ -32,8 +32,12 @@ Signs: ( ) chosen   * can go here   ! attacked   > < hint   [ ] cursor";
 pub fn draw(screen: &mut Screen, area: Rect, buffer: &mut Buffer) {
     screen.clickable.clear();
     if let Some(scroll) = &mut screen.help_scroll {
-        let text = format!("{CONTROLS}\n\n{COMMANDS}\n\n{RULES}");
-        *scroll = (*scroll).min((text.lines().count() as u16 + 1).saturating_sub(area.height));
+        let text = screen.review.clone().unwrap_or_else(|| format!("{CONTROLS}\n\n{COMMANDS}\n\n{RULES}"));
+        // Wrapping at words can take a row more than the width alone would.
+        let rows = |line: &str| {
+            if line.len() > area.width.into() { line.len() / usize::from(area.width.max(1)) + 2 } else { 1 }
+        };
+        *scroll = (*scroll).min((text.lines().map(rows).sum::<usize>() as u16 + 1).saturating_sub(area.height));
         Paragraph::new(text)
             .wrap(Wrap { trim: false })
             .scroll((*scroll, 0))
@@ -67,12 +71,18 @@ pub fn draw(screen: &mut Screen, area: Rect, buffer: &mut Buffer) {
         .chain(closing_words(&screen.session).map(|words| Line::from(words).bold()));
     Paragraph::new(words.collect::<Vec<_>>()).wrap(Wrap { trim: true }).render(row(board_height, 3), buffer);
     let mut line = row(board_height + 3, 1);
-    for mv in screen.promotions.clone() {
-        let label = format!(" {} ", mv.promotion().map_or("", |role| role.name()));
+    let promotion = |&mv: &Move| (mv.promotion().map_or("", |role| role.name()), Action::Promote(mv));
+    let mut choices: Vec<(&str, Action)> = screen.promotions.iter().map(promotion).collect();
+    if screen.session.end().is_some() && screen.typed.is_empty() {
+        choices.extend(["review", "rematch"].map(|command| (command, Action::Command(command))));
+    }
+    for (name, action) in choices {
+        let label = format!(" {name} ");
         let button = Rect { width: label.len() as u16, ..line };
         Span::from(label).reversed().render(button, buffer);
-        screen.clickable.push((button, Action::Promote(mv)));
+        screen.clickable.push((button, action));
         line.x += button.width + 2;
+        line.width = line.width.saturating_sub(button.width + 2);
     }
     if screen.promotions.is_empty() {
         Line::from(format!("> {}_", printable(&screen.typed))).render(line, buffer);
