@@ -32,7 +32,7 @@ pub struct Annotator {
 impl Annotator {
     /// Annotates a valid game, in place of what an earlier run wrote in it.
     ///
-    /// Gives true if the game loses something: its result, the name of its opening, or a review that is not made anew.
+    /// Gives true if the game loses something: its result, the name of its opening, an accuracy, or a review that is not made anew.
     pub fn annotate(&self, game: &mut Game, review: Option<&Review>, builder: &mut LineBuilder) -> bool {
         let Some(start) = game.start().cloned() else { return false };
         let was_annotated = signature::may_be_in(game.text()) || game.tag(own_scores::TAG).is_some();
@@ -62,7 +62,10 @@ impl Annotator {
             }
         }
         for (name, accuracy) in ACCURACY_TAGS.into_iter().zip(review.map_or([None; 2], |review| review.accuracy)) {
-            accuracy.into_iter().for_each(|accuracy| game.set_tag(name, &format!("{accuracy:.1}")));
+            let Some(accuracy) = accuracy.map(|accuracy| format!("{accuracy:.1}")) else { continue };
+            // Ours have been removed, so one that is still there is the user's.
+            loses_something |= game.tag(name).is_some_and(|written| written != accuracy);
+            game.set_tag(name, &accuracy);
         }
         loses_something
     }
@@ -159,7 +162,7 @@ impl std::fmt::Display for MaterialComment {
 }
 
 /// Removes what an earlier run wrote. Gives true if that included a review.
-fn remove_ours(game: &mut Game, builder: &mut LineBuilder) -> bool {
+pub(super) fn remove_ours(game: &mut Game, builder: &mut LineBuilder) -> bool {
     let is_our_score = |comment: &str| {
         comment.contains("[%eval") && signature::users_part(comment).is_none_or(|users| !users.contains("[%eval"))
     };

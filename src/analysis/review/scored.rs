@@ -2,12 +2,11 @@
 
 use crate::{
     analysis::{
+        annotate::remove_ours,
         judge::{self, Judgement, START_SCORE},
-        own_scores,
-        signature::users_part,
     },
     engine::{Analysis, PrincipalVariation},
-    game::{Game, Plies, comment_data},
+    game::{Game, LineBuilder, Plies, comment_data},
     notation::score::Score,
     rules::{Color, Draws, Ending, Move, Position},
 };
@@ -72,13 +71,14 @@ pub fn known_scores(game: &Game, reuses_evals: bool) -> Vec<ScoredPosition> {
     let mut plies = game.plies();
     let start_score = (*plies.position() == Position::default()).then_some(START_SCORE);
     let mut positions = vec![ScoredPosition::at(&plies, start_score, false)];
-    let users_data = comment_data::read_part(game, users_part);
-    let is_ours = own_scores::read(game);
+    let mut users_game = game.clone();
+    remove_ours(&mut users_game, &mut LineBuilder::default());
+    let users_data = comment_data::read(&users_game);
     let all_data = comment_data::read(game);
     let reusable = |score: Option<Score>| score.filter(|&score| reuses_evals && score != Score::Mate(0));
     while plies.advance().is_some() {
         let index = plies.plies_played() - 1;
-        let users_score = reusable(users_data[index].score).filter(|_| is_ours.get(index) != Some(&true));
+        let users_score = reusable(users_data[index].score);
         let score = users_score.or(reusable(all_data[index].score));
         positions.push(ScoredPosition::at(&plies, score, users_score.is_some()));
     }

@@ -7,8 +7,6 @@
 mod clocks;
 mod scores;
 
-use std::borrow::Cow;
-
 pub use clocks::{first_clock, first_clock_among};
 
 use super::{Game, Line};
@@ -49,18 +47,13 @@ impl CommentData {
 
 /// The data of each move of the main line.
 pub fn read(game: &Game) -> Vec<CommentData> {
-    read_part(game, |comment| Some(comment.into()))
-}
-
-/// Like [`read`], but looks only at what `part` leaves of each comment.
-pub fn read_part<'a>(game: &'a Game, part: impl Fn(&'a str) -> Option<Cow<'a, str>>) -> Vec<CommentData> {
     let Some(start) = game.start() else { return Vec::new() };
     let mut written = Vec::with_capacity(game.verdict.plies as usize);
     for (_, notes) in game.main_line().moves() {
         written.push(match notes.only_comment() {
             // Nearly every move has one comment at most, and is spared the search for more.
-            Some(comment) => WrittenData::of(part(comment).into_iter()),
-            None => WrittenData::of(notes.all_comments().filter_map(&part)),
+            Some(comment) => WrittenData::of([comment].into_iter()),
+            None => WrittenData::of(notes.all_comments()),
         });
     }
     let mut data = all_but_clocks(&written, start.turn(), game.result().winner());

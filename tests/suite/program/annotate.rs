@@ -176,3 +176,17 @@ fn the_users_scores_outlast_ours_and_an_edited_one_is_never_removed() {
     let edited = run(HINTS, "1. e4 e5 *").out.replacen("[%eval 0", "[%eval 7", 1);
     assert!(run("annotate", edited).out.contains("[%eval 7"));
 }
+
+#[test]
+fn the_users_scores_are_reused_before_ours() {
+    let game = "1. e4 {[%eval 0.77]} e5 {[%eval 0.66]} 2. Ba6 {[%eval 0.55]} bxa6 {[%eval 0.44]} *";
+    let reuse = |pgn: &str| run("annotate --reuse-evals --nodes 5000", pgn).out;
+    assert_eq!(reuse(&run(HINTS, game).out), reuse(game));
+}
+
+#[test]
+fn an_accuracy_of_the_users_is_kept_in_a_backup() {
+    let folder = folder(&[("game.pgn", b"[WhiteAccuracy \"12.3\"]\n\n1. e4 e5 *\n")]);
+    run_in(folder.path(), &format!("{HINTS} game.pgn -o game.pgn"), "");
+    assert!(std::fs::read_to_string(folder.path().join("game.pgn.bak")).unwrap().contains("12.3"));
+}
