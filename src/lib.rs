@@ -85,11 +85,13 @@ pub use rules::{
 #[doc(hidden)]
 pub use threads::timing;
 
-/// The values that a [`Selection`] chooses games by. Each is read from text with `parse`.
+/// The values that a [`Selection`] chooses games by. Nearly all are read from text with `parse`.
 pub mod select {
     pub use crate::analysis::{
         EmptyRange, Miss, NameQuery,
         criteria::{EcoRange, Pieces, PositionTest, Shard, Speed, TagTest},
+        dedupe::KnownGames,
+        expression::{GameTest, MoveTest},
     };
 }
 

@@ -20,9 +20,12 @@ pub struct Contender {
 }
 
 impl Contender {
-    /// `@` in `arguments` stands for `input`.
+    /// `@` in `arguments` stands for `input`. Spaces divide the arguments, except between single quotes.
     pub fn new(name: &'static str, program: &Path, arguments: &str, input: &Path) -> Contender {
-        let arguments = arguments.split(' ').map(|argument| argument.replace('@', &input.to_string_lossy()));
+        let parts = arguments.split('\'').enumerate();
+        let words = parts.flat_map(|(index, part)| part.split(move |c| c == ' ' && index % 2 == 0));
+        let arguments =
+            words.filter(|word| !word.is_empty()).map(|argument| argument.replace('@', &input.to_string_lossy()));
         let command = [program.to_string_lossy().into_owned()].into_iter().chain(arguments).collect();
         Contender { name, command, scale: Some(1.0), seconds: f64::INFINITY, cpu_seconds: None, peak_kib: None }
     }

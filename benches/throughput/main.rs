@@ -62,6 +62,9 @@ const OURS: &[(&str, &str)] = &[
     ("validate a .zst, 2 jobs", "validate @.zst -j2"),
     ("stats, 1 job", "stats @ -j1"),
     ("filter on tags, 1 job", "filter @ -j1 --min-elo 2700"),
+    ("filter on tags by --where, 1 job", "filter @ -j1 --where 'white_elo >= 2700 and black_elo >= 2700'"),
+    ("search for rook endings, 1 job", "filter @ -j1 --at 'count(QqBbNn) = 0 and count(R) = 1 and count(r) = 1'"),
+    ("search for a pawn pattern, 1 job", "filter @ -j1 --at 'count(P, d4) = 1 and count(P, c2-c7, e2-e7) = 0'"),
     ("convert to PGN, 1 job", "convert @ -j1"),
     ("annotate, 1 job", "annotate @ -j1"),
     ("convert to game table, 1 job", "convert @ -j1 --format csv"),
@@ -108,6 +111,7 @@ fn check_same_plies(peer: &Contender, input: &Path) -> Result<(), Box<dyn Error>
 fn contenders(args: &Args, sample: &[u8], copies: usize, input: &Path) -> Result<Vec<Contender>, Box<dyn Error>> {
     let (pgnkit, one_game) = (Path::new(env!("CARGO_BIN_EXE_pgnkit")), input.with_file_name("one.pgn"));
     fs::write(&one_game, random_games::random_pgn(&mut fastrand::Rng::with_seed(1), 0))?;
+    fs::write(input.with_extension("pgn.material"), "0 rp* rp*\n")?;
     let mut all = vec![Contender::new("pgn-reader", &env::current_exe()?, "--as-peer @", input)];
     all.extend(OURS.iter().map(|(name, arguments)| Contender::new(name, pgnkit, arguments, input)));
     all.extend(
@@ -119,6 +123,7 @@ fn contenders(args: &Args, sample: &[u8], copies: usize, input: &Path) -> Result
         ("zstd -d", "zstd", "-dc @.zst"),
         ("pgn-extract -r", "pgn-extract", "-s -r @"),
         ("pgn-extract to PGN", "pgn-extract", "-s @"),
+        ("pgn-extract's search for rook endings", "pgn-extract", "-s -z@.material @"),
     ] {
         all.extend(installed(program).map(|program| Contender::new(name, &program, arguments, input)));
     }

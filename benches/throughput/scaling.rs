@@ -17,6 +17,8 @@ const JOBS: &[(&str, &str)] = &[
     ("`filter --dedupe`", "filter @ --dedupe"),
     ("`filter --sort date`", "filter @ --sort date"),
     ("`stats`", "stats @"),
+    ("A search by `--where`", "filter @ --where 'white_elo >= 2700 and black_elo >= 2700'"),
+    ("A search by `--at`", "filter @ --at 'count(QqBbNn) = 0 and count(R) = 1 and count(r) = 1'"),
 ];
 
 pub fn run(args: &Args, pgnkit: &Path, input: &Path, folder: &Path) -> Result<(), Box<dyn Error>> {

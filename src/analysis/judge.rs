@@ -3,7 +3,10 @@
 //! A score is first turned into *winning chances*, which level off as a lead grows. A move is judged by how much of the
 //! mover's chances it gives away.
 
-use crate::notation::score::Score;
+use crate::{
+    notation::score::Score,
+    rules::{Color, Draws, Ending},
+};
 
 /// The score that Lichess gives the usual start.
 pub const START_SCORE: Score = Score::Centipawns(15);
@@ -45,6 +48,14 @@ impl Judgement {
             Judgement::Blunder => 4,
         }
     }
+}
+
+/// The score from White's side of a position with `turn` to move, if its `ending` ends the game.
+pub fn final_score(ending: Option<Ending>, turn: Color) -> Option<Score> {
+    ending.filter(|ending| ending.ends_game(Draws::Claimed)).map(|ending| match ending {
+        Ending::Checkmate => Score::Mate(turn.pick(-1, 1)),
+        _ => Score::Centipawns(0),
+    })
 }
 
 /// Centipawns within ±1000. A mate counts as the limit.

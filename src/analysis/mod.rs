@@ -1,8 +1,10 @@
-//! What can be said about games: annotations, judgements, motifs, puzzles, opening names, choices, duplicates,
-//! statistics and standings.
+//! What can be said about games: annotations, judgements, motifs, puzzles, opening names, columns, choices,
+//! duplicates, edits, statistics and standings.
 
 mod annotate;
+pub mod columns;
 pub mod dedupe;
+pub mod editing;
 mod fix_result;
 mod hash;
 pub mod judge;
@@ -17,6 +19,7 @@ mod review;
 mod select;
 mod side_tags;
 pub mod signature;
+pub mod spellings;
 pub mod standings;
 pub mod stats;
 pub mod suggest;
@@ -27,4 +30,4 @@ pub use motifs::Motif;
 pub use names::{NameQuery, name_key};
 pub use openings::{Opening, Openings, OpeningsError};
 pub use review::{MoveReview, Review, ReviewScope, review};
-pub use select::{EmptyRange, Miss, Misses, Selection, criteria, game_hash};
+pub use select::{EmptyRange, Miss, Misses, MoveWatcher, Selection, criteria, expression, game_hash};

@@ -61,12 +61,12 @@ pub fn suggest(
         }
     }
     let moves: Vec<_> = game.moves().collect();
+    all.retain(|it| game.is_ply_chosen(it.ply));
     let unfinished: Vec<usize> = all.iter().filter(|it| it.ending.is_none()).map(|it| it.ply).collect();
-    for (&ply, analysis) in
-        unfinished.iter().zip(engine.analyse_plies(start, &moves, &unfinished, lines, is_cancelled)?)
-    {
-        let Suggested { position, choices, .. } = &mut all[ply];
-        let operations = game.tag(epd::OPERATIONS_TAG).filter(|_| ply == 0).unwrap_or_default();
+    let analyses = engine.analyse_plies(start, &moves, &unfinished, lines, is_cancelled)?;
+    for (suggested, analysis) in all.iter_mut().filter(|it| it.ending.is_none()).zip(analyses) {
+        let Suggested { ply, position, choices, .. } = suggested;
+        let operations = game.tag(epd::OPERATIONS_TAG).filter(|_| *ply == 0).unwrap_or_default();
         choices.extend(analysis.variations.into_iter().map(|variation| Choice {
             nodes: analysis.nodes,
             reason: reasons::for_move(position, &variation),

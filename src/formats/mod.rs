@@ -4,6 +4,7 @@ pub mod board;
 pub mod cells;
 pub mod findings;
 mod html;
+pub mod names;
 pub mod puzzles;
 mod read;
 mod repair;

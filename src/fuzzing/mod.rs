@@ -3,10 +3,12 @@
 //! The fuzzer in `.ci/fuzz/` searches for such inputs. The tests here run the checks on its seed inputs and on every
 //! failing input that it has found.
 
+mod expressions;
 mod files;
 mod packed;
 mod positions;
 
+pub use expressions::expression;
 pub use files::{epd, pgn, records, sheets};
 pub use packed::packed;
 pub use positions::{engine_reply, fen, san};
@@ -48,6 +50,11 @@ mod tests {
     #[test]
     fn packed() {
         run(super::packed, &["fuzz/packed"]);
+    }
+
+    #[test]
+    fn expression() {
+        run(super::expression, &["fuzz/expression"]);
     }
 
     #[test]

@@ -6,15 +6,16 @@
 use std::sync::Arc;
 
 use super::{
-    Finding, LineBuilder, Observer, Replayer, Status, Verdict,
+    Finding, LineBuilder, Observer, Options, Replayer, Status, Verdict,
     builder::{GameBuilder, GameText, StartOnly},
     comment_data,
-    line::{Element, Line},
+    line::{Element, Line, Played},
+    start,
     tags::Tags,
 };
 use crate::{
     notation::{
-        Outcome,
+        Notation, Outcome, ShortText,
         pgn::Record,
         values::{Date, TimeControl},
     },
@@ -56,6 +57,8 @@ pub struct Game {
     pub(crate) file: Option<Arc<str>>,
     pub(crate) number: u64,
     pub(crate) verdict: Verdict,
+    /// For each move of the main line, whether an expression has chosen it for the output. If this is empty, all are.
+    pub(crate) chosen_moves: Vec<bool>,
 }
 
 impl Game {
@@ -70,6 +73,7 @@ impl Game {
             file: None,
             number: 0,
             verdict: Verdict::default(),
+            chosen_moves: Vec::new(),
         }
     }
 
@@ -107,6 +111,13 @@ impl Game {
     pub(crate) fn add_tags(&mut self, record: Record<'_>) {
         self.read_tags(record, Detail::Tags);
         self.tag_forfeit();
+    }
+
+    /// Gives it its starting position too.
+    pub(crate) fn add_tags_and_start(&mut self, record: Record<'_>, options: &Options) {
+        self.add_tags(record);
+        let start = |_| start::position(record, options.chess960, &mut Vec::new());
+        self.start = self.verdict.last.as_ref().and_then(start);
     }
 
     fn read_tags(&mut self, record: Record<'_>, detail: Detail) {
@@ -157,12 +168,30 @@ impl Game {
         std::mem::swap(&mut self.elements, &mut builder.elements);
     }
 
+    /// Replaces the moves and annotations with some of the game's own, and makes the verdict and `PlyCount` agree.
+    pub(super) fn replace_line(&mut self, elements: &[Element]) {
+        self.elements.clear();
+        self.elements.extend_from_slice(elements);
+        let mut cursor = self.plies();
+        let plies = std::iter::from_fn(|| cursor.advance()).count() as u32;
+        (self.verdict.last, self.verdict.ending) = (Some(cursor.position().clone()), cursor.ending());
+        self.verdict.plies = plies;
+        if self.tag("PlyCount").is_some() {
+            self.set_tag("PlyCount", itoa::Buffer::new().format(plies));
+        }
+    }
+
+    /// Removes each tag whose name is not `is_kept`. Says whether there were any.
+    pub(crate) fn retain_tags(&mut self, is_kept: impl Fn(&str) -> bool) -> bool {
+        self.tags.retain(is_kept, &self.text.text)
+    }
+
     pub(crate) fn set_tag(&mut self, name: &str, value: &str) {
         self.tags.set(name, value, &mut self.text);
     }
 
     pub(crate) fn remove_tag(&mut self, name: &str) {
-        self.tags.remove(name, &self.text.text);
+        self.retain_tags(|own| !own.eq_ignore_ascii_case(name));
     }
 
     /// A text that contains every tag and comment, and perhaps more. Searching it is a quick way to rule a word out.
@@ -191,9 +220,8 @@ impl Game {
         self.tags.get(name, &self.text.text)
     }
 
-    /// The `Date` tag, or else the `UTCDate` tag, whichever can be read.
     pub(crate) fn date(&self) -> Option<Date> {
-        self.tag("Date").and_then(Date::read).or_else(|| Date::read(self.tag("UTCDate")?))
+        Date::of_tags(|name| self.tag(name))
     }
 
     pub(crate) fn time_control(&self) -> Option<TimeControl> {
@@ -219,8 +247,24 @@ impl Game {
         self.main_line().moves().map(|(played, _)| played.mv)
     }
 
+    /// Appends the main line in UCI, or else in SAN, with spaces between the moves.
+    #[inline(always)]
+    pub(crate) fn push_moves(&self, notation: Notation, out: &mut Vec<u8>) {
+        let (before, chess960) = (out.len(), self.is_chess960());
+        for (Played { mv, san }, _) in self.main_line().moves() {
+            let text = if notation == Notation::Uci { ShortText::uci(mv, chess960) } else { ShortText::san(san) };
+            text.then(ShortText::new(b" ")).push_to(out);
+        }
+        out.truncate(before.max(out.len().saturating_sub(1)));
+    }
+
     pub(crate) fn main_line(&self) -> Line<'_> {
         Line { text: &self.text.text, elements: &self.elements }
+    }
+
+    /// Whether the move at `ply`, counted from 1, is wanted in the output. The start, at 0, is only if all moves are.
+    pub(crate) fn is_ply_chosen(&self, ply: usize) -> bool {
+        self.chosen_moves.is_empty() || ply > 0 && self.chosen_moves.get(ply - 1) == Some(&true)
     }
 
     /// The position after the last move of the main line that could be played.

@@ -21,6 +21,7 @@ mod outcome;
 mod plies;
 mod replay;
 mod report;
+mod reshape;
 mod start;
 mod strict;
 mod summary;

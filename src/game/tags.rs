@@ -13,6 +13,13 @@ struct Tag {
     known: usize,
 }
 
+impl Tag {
+    #[inline]
+    fn name<'a>(&self, text: &'a str) -> &'a str {
+        KNOWN_TAGS.get(self.known).copied().unwrap_or_else(|| &text[self.name.range()])
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Tags {
     /// Every tag, in the order written.
@@ -84,19 +91,20 @@ impl Tags {
         }
     }
 
-    /// Removes every tag called `name`. The others move up, so the index of known names is built anew.
-    pub fn remove(&mut self, name: &str, text: &str) {
+    /// Removes the tags whose names are not `is_kept`, and says whether there were any. The others move up, so the index
+    /// of known names is built anew.
+    pub fn retain(&mut self, is_kept: impl Fn(&str) -> bool, text: &str) -> bool {
+        let before = self.all.len();
+        self.all.retain(|tag| is_kept(tag.name(text)));
         self.last_of_known.fill(u32::MAX);
-        for tag in
-            std::mem::take(&mut self.all).into_iter().filter(|tag| !text[tag.name.range()].eq_ignore_ascii_case(name))
-        {
-            self.push(Some(tag.known).filter(|&known| known < KNOWN_TAGS.len()), tag.name, tag.value);
+        for (index, tag) in self.all.iter().enumerate().filter(|(_, tag)| tag.known < KNOWN_TAGS.len()) {
+            self.last_of_known[tag.known] = index as u32;
         }
+        self.all.len() < before
     }
 
     /// The names and values. A known name is given in its usual spelling, however it was written.
     pub fn iter<'a>(&'a self, text: &'a str) -> impl DoubleEndedIterator<Item = (&'a str, &'a str)> {
-        let name = |tag: &Tag| KNOWN_TAGS.get(tag.known).copied().unwrap_or_else(|| &text[tag.name.range()]);
-        self.all.iter().map(move |tag| (name(tag), &text[tag.value.range()]))
+        self.all.iter().map(move |tag| (tag.name(text), &text[tag.value.range()]))
     }
 }

@@ -61,6 +61,13 @@ impl Language {
         }
     }
 
+    /// `english` moves with this language's letters for the pieces.
+    pub(crate) fn translated(self, english: &str) -> String {
+        let letters = self.name_and_letters().1;
+        let letter = |c: char| letters.get("KQRBN".find(c)?)?.first().copied();
+        english.char_indices().map(|(at, c)| letter(c).unwrap_or(&english[at..at + c.len_utf8()])).collect()
+    }
+
     /// The piece that a single letter or figurine stands for.
     pub(crate) fn role_of(self, letter: char) -> Option<Role> {
         self.piece(letter.encode_utf8(&mut [0; 4])).ok().map(|(_, role)| role)

@@ -11,6 +11,7 @@ pub mod commands;
 pub mod descriptive;
 pub mod engine_comment;
 pub mod epd;
+pub mod expression;
 pub mod fen;
 mod incremental_fen;
 mod language;

@@ -37,6 +37,11 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// The result with the colours swapped.
+    pub(crate) fn mirrored(self) -> Outcome {
+        self.winner().map_or(self, |winner| winner.pick(Outcome::BlackWins, Outcome::WhiteWins))
+    }
+
     /// The result as PGN writes it.
     pub fn as_str(self) -> &'static str {
         match self {

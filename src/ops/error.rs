@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{OutputError, WatcherError};
+use super::{EditError, OutputError, WatcherError};
 use crate::{BatchError, EngineError, ExportError, OpeningsError, Summary, select::EmptyRange};
 
 /// Why an operation could not do its job. A broken game is no such reason: it gets a finding.
@@ -42,6 +42,9 @@ pub enum Error {
     /// The output's format has no such rows or columns.
     #[error(transparent)]
     Export(#[from] ExportError),
+    /// The games cannot be edited as was asked.
+    #[error(transparent)]
+    Edit(#[from] EditError),
     /// An engine could not be started, or has failed.
     #[error(transparent)]
     Engine(#[from] EngineError),

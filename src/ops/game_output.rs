@@ -6,12 +6,12 @@ use std::{
 };
 
 use super::{
-    Destination, Error,
+    Destination, EpdOperation, Error,
     run::{Rejects, Run},
     suggest::tell_engine_errors,
 };
 use crate::{
-    EngineError, Format, Notation, Review, Rows, Strip, Summary,
+    EngineError, Format, Game, Language, Notation, Review, Rows, Strip, Summary,
     formats::write::{
         export::{Export, Part},
         original,
@@ -48,6 +48,9 @@ pub struct GameOutput<'a> {
     columns: Vec<String>,
     strip: Vec<Strip>,
     notation: Option<Notation>,
+    language: Option<Language>,
+    line_width: Option<usize>,
+    operations: Vec<EpdOperation>,
 }
 
 impl<'a> GameOutput<'a> {
@@ -62,6 +65,9 @@ impl<'a> GameOutput<'a> {
             columns: Vec::new(),
             strip: Vec::new(),
             notation: None,
+            language: None,
+            line_width: None,
+            operations: Vec::new(),
         }
     }
 
@@ -90,6 +96,21 @@ impl<'a> GameOutput<'a> {
         GameOutput { notation: Some(notation), ..self }
     }
 
+    /// Sets the language of the piece letters in PGN. Only English is standard.
+    pub fn language(self, language: Language) -> GameOutput<'a> {
+        GameOutput { language: Some(language), ..self }
+    }
+
+    /// Sets the most bytes in a line of moves in PGN. The default is 79, and with 0 each game's moves are on one line.
+    pub fn wrap(self, width: usize) -> GameOutput<'a> {
+        GameOutput { line_width: Some(width), ..self }
+    }
+
+    /// Sets the operations that label each position in EPD.
+    pub fn operations(self, operations: impl IntoIterator<Item = EpdOperation>) -> GameOutput<'a> {
+        GameOutput { operations: operations.into_iter().collect(), ..self }
+    }
+
     /// Sends broken games to `destination` instead, as they were written.
     pub fn rejects(self, destination: impl Into<Destination<'a>>) -> GameOutput<'a> {
         GameOutput { rejects: Some(destination.into()), ..self }
@@ -101,8 +122,24 @@ impl<'a> GameOutput<'a> {
         if format != Format::Pgn && (self.notation.is_some() || !self.strip.is_empty()) {
             return Err(Error::Unsupported("only PGN can be stripped or written in another notation"));
         }
+        if format != Format::Pgn && (self.language.is_some() || self.line_width.is_some()) {
+            return Err(Error::Unsupported("only PGN can be wrapped or written in another language"));
+        }
+        if self.language.is_some() && matches!(self.notation, Some(Notation::Uci | Notation::Figurine)) {
+            return Err(Error::Unsupported("UCI and figurines have no language; SAN and LAN do"));
+        }
+        if format != Format::Epd && !self.operations.is_empty() {
+            return Err(Error::Unsupported("only EPD has operations"));
+        }
         let mut export = Export::new(format, self.rows, &self.columns, has_hints)?;
-        export.style = Style { strip: self.strip.clone(), notation: self.notation.unwrap_or_default() };
+        export.style = Style {
+            strip: self.strip.clone(),
+            notation: self.notation.unwrap_or_default(),
+            language: self.language.filter(|&language| language != Language::English),
+            line_width: self.line_width,
+            ..Style::default()
+        };
+        export.operations = EpdOperation::ALL.iter().copied().filter(|it| self.operations.contains(it)).collect();
         export.guards_cells = guards_cells;
         Ok(GameEncoder { export, has_rejects: self.rejects.is_some(), spare_parts: Mutex::default() })
     }
@@ -178,13 +215,23 @@ pub(super) struct EncodedGames {
 impl GameEncoder {
     /// Writes a game that has been read.
     pub fn write(&self, pending: &mut PendingGame<'_, '_>, review: Option<&Review>, games: &mut EncodedGames) {
-        if self.has_rejects && pending.game.verdict.status == Status::Invalid {
+        if self.rejects(pending.game) {
             games.rejects.add(|out| original::write(pending.record, out));
             pending.leaves_out = true;
         } else {
-            let part = games.part.get_or_insert_with(|| locked(&self.spare_parts).pop().unwrap_or_default());
-            self.export.write(pending.game, review, pending.record, part);
-            pending.leaves_out |= !self.export.style.strip.is_empty();
+            self.export.write(pending.game, review, pending.record, self.part(games));
+            pending.leaves_out |= self.export.strips();
         }
+    }
+
+    /// Whether `game` is set aside.
+    pub fn rejects(&self, game: &Game) -> bool {
+        self.has_rejects && game.verdict.status == Status::Invalid
+    }
+
+    /// Where the next of `games` is written.
+    #[inline]
+    pub fn part<'g>(&self, games: &'g mut EncodedGames) -> &'g mut Part {
+        games.part.get_or_insert_with(|| locked(&self.spare_parts).pop().unwrap_or_default())
     }
 }

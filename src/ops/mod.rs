@@ -1,5 +1,5 @@
 //! The things that a user does with games, one file for each: [`Validate`], [`Convert`], [`Annotate`], [`Suggest`],
-//! [`Puzzles`], [`Repair`], [`Filter`], [`Stats`], [`Standings`] and [`Show`].
+//! [`Puzzles`], [`Repair`], [`Filter`], [`Stats`], [`Standings`], [`Names`] and [`Show`].
 //!
 //! Each operation is a builder that starts from a [`Batch`](crate::Batch), which says what is read, how, and which games
 //! are chosen. Its `run` or `write` takes a [`Watcher`], which hears of findings and progress and may stop the work;
@@ -21,6 +21,8 @@ mod convert;
 mod error;
 mod filter;
 mod game_output;
+mod known_games;
+mod names;
 mod puzzles;
 mod repair;
 mod run;
@@ -39,6 +41,7 @@ pub use convert::Convert;
 pub use error::Error;
 pub use filter::{Filter, Filtered};
 pub use game_output::GameOutput;
+pub use names::{Names, ProposedNames};
 pub use puzzles::{Puzzles, PuzzlesMade};
 pub use repair::{Repair, RepairFormat, Repaired};
 pub use run::{check_standard_error, tidy_up};
@@ -52,11 +55,13 @@ pub use watcher::{Notice, Watcher, WatcherError};
 
 pub use crate::{
     analysis::{
+        editing::{EditError, Renames},
         order::SortKey,
+        spellings::NameGroup,
         standings::{RankedPlayer, Ranking, TieBreak},
         stats::{GroupBy, Sprt},
     },
-    formats::puzzles::PuzzleFormat,
+    formats::{puzzles::PuzzleFormat, write::epd_labels::EpdOperation},
     io::{Destination, OutputError},
 };
 

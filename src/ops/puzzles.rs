@@ -156,12 +156,14 @@ impl Job for PuzzleJob {
             return;
         }
         let game = &*pending.game;
-        let puzzles = match self.finder.as_ref().map(|finder| finder.find(game, &|| self.cancellation.is_cancelled())) {
-            Some(Ok(puzzles)) => puzzles,
-            Some(Err(error)) => return found.engine_errors.push(error),
-            None => Vec::from_iter(Puzzle::of_game(game)),
-        };
+        let mut puzzles =
+            match self.finder.as_ref().map(|finder| finder.find(game, &|| self.cancellation.is_cancelled())) {
+                Some(Ok(puzzles)) => puzzles,
+                Some(Err(error)) => return found.engine_errors.push(error),
+                None => Vec::from_iter(Puzzle::of_game(game)),
+            };
         found.empty_games += usize::from(self.finder.is_none() && puzzles.is_empty());
+        puzzles.retain(|puzzle| game.is_ply_chosen(puzzle.ply));
         found.puzzles += puzzles.len();
         puzzles.iter().for_each(|puzzle| self.format.write(puzzle, game, self.guards_cells, &mut found.bytes));
     }

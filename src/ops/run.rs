@@ -75,7 +75,11 @@ impl<'a, 'w> Run<'a, 'w> {
 
     /// The files of this run. The first destination to be opened says whether they get backups.
     pub fn files(&mut self, destination: &Destination<'_>) -> &mut RunFiles {
-        self.files.get_or_insert_with(|| RunFiles::new(&self.batch.sources, destination.makes_backups, &self.threads))
+        self.files.get_or_insert_with(|| {
+            let mut files = RunFiles::new(&self.batch.sources, destination.makes_backups, &self.threads);
+            self.batch.selection.new_to.iter().flat_map(|known| known.paths()).for_each(|path| files.protect(path));
+            files
+        })
     }
 
     pub fn open_main(&mut self, destination: Destination<'a>, purpose: Purpose) -> Result<Output<'a>, Error> {

@@ -46,8 +46,10 @@ pub struct Statistics {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct GroupFigures {
-    /// What the games share. `?` stands for the games that lack it.
+    /// What the games share. `?` stands for the games that lack it. Two keys have ` / ` between them.
     pub key: String,
+    /// The one or two keys, each on its own.
+    pub keys: Vec<String>,
     /// How many there are, with unfinished ones.
     pub games: u64,
     /// White's wins, or the player's where games are grouped by player or one is chosen.
@@ -99,9 +101,10 @@ impl Statistics {
 
     /// The groups: years, months and ratings in their own order, and any others with the largest first.
     pub fn groups(&self) -> Vec<GroupFigures> {
-        let groups = stats::json::ordered(&self.counts.groups, stats::json::is_by_key(&self.plan));
-        let figures = groups.into_iter().map(|(key, group)| GroupFigures {
-            key: key.clone(),
+        let groups = stats::group_order::in_plan_order(&self.counts.groups, &self.plan);
+        let figures = groups.iter().map(|listed| (listed, listed.group)).map(|(listed, group)| GroupFigures {
+            key: listed.label(),
+            keys: listed.keys().map(str::to_owned).collect(),
             games: group.games,
             wins: group.wins,
             draws: group.draws,

@@ -24,6 +24,7 @@ use crate::{
 pub struct Stats {
     batch: Batch,
     by: Option<GroupBy>,
+    then_by: Option<GroupBy>,
     is_match: bool,
     sprt: Option<Sprt>,
     merges: bool,
@@ -34,12 +35,26 @@ pub struct Stats {
 impl Stats {
     /// Counts the games of `batch`.
     pub fn new(batch: Batch) -> Stats {
-        Stats { batch, by: None, is_match: false, sprt: None, merges: false, format: StatsFormat::default(), top: None }
+        Stats {
+            batch,
+            by: None,
+            then_by: None,
+            is_match: false,
+            sprt: None,
+            merges: false,
+            format: StatsFormat::default(),
+            top: None,
+        }
     }
 
     /// Also gives the results of each group of games.
     pub fn by(self, key: GroupBy) -> Stats {
         Stats { by: Some(key), ..self }
+    }
+
+    /// Divides each group by a second key.
+    pub fn then_by(self, key: GroupBy) -> Stats {
+        Stats { then_by: Some(key), ..self }
     }
 
     /// Sets whether the games are an engine match, to be paired by opening for an estimate of the difference in strength.
@@ -103,7 +118,9 @@ impl Stats {
 
     fn add_up(&self, run: &mut Run<'_, '_>) -> Result<Statistics, Error> {
         let player = self.batch.selection.players.first().cloned();
-        let counter = Counter { by: self.by.clone(), player, is_match: self.is_match };
+        let mut by: Vec<GroupBy> = self.by.iter().chain(&self.then_by).cloned().collect();
+        by.dedup();
+        let counter = Counter { by, player, is_match: self.is_match };
         if self.merges {
             return self.merged(&counter.plan());
         }

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use crate::{
-    analysis::Selection,
+    analysis::{MoveWatcher, Selection},
     game::{Detail, Game, LineBuilder, Location, Locator, Observer, Replayer, ValueKinds, source_span},
     notation::pgn::Record,
     repair::{advise, repair_if_certain},
@@ -85,7 +85,7 @@ pub struct PendingGame<'a, 'text> {
     pub leaves_out: bool,
     pub(super) replayer: &'a mut Replayer,
     pub(super) locator: &'a mut Locator<'text>,
-    pub(super) selection: &'a Selection,
+    pub selection: &'a Selection,
     pub(super) is_chosen: bool,
 }
 
@@ -100,19 +100,46 @@ impl PendingGame<'_, '_> {
     /// Replays the game and keeps it in `game`. False if it turns out not to be chosen.
     #[must_use]
     pub fn read(&mut self, detail: Detail) -> bool {
+        let may_watch = detail == Detail::Tags && !self.replayer.options.repair;
+        if let Some(watcher) = self.selection.move_watcher().filter(|_| may_watch) {
+            return self.watch(watcher);
+        }
         let detail = detail.max(self.least_detail());
         self.game.read(self.record, self.replayer, detail);
         repair_if_certain(self.game, self.record, self.replayer, detail);
-        self.conclude(self.selection.matches_moves(self.game))
+        self.choose(None)
     }
 
-    /// The same, but only the tags and the verdict are kept, and `observer` hears the moves. It may be used only if
+    /// Like [`PendingGame::read`] for the tags, where `watcher` does the selection's work on the moves.
+    fn watch(&mut self, mut watcher: MoveWatcher<'_>) -> bool {
+        self.replay_for(&mut watcher);
+        let is_chosen = self.choose(Some(&watcher));
+        if is_chosen {
+            self.game.add_tags_and_start(self.record, &self.replayer.options);
+        }
+        is_chosen
+    }
+
+    /// Replays the game, but keeps only the verdict, and `observer` hears the moves. It may be used only if
     /// [`PendingGame::least_detail`] asks for no more than tags.
     #[must_use]
     pub fn observe(&mut self, observer: &mut impl Observer) -> bool {
+        self.replay_for(observer);
+        self.choose(None)
+    }
+
+    #[inline]
+    fn replay_for(&mut self, observer: &mut impl Observer) {
         self.game.observe(self.record, self.replayer, observer);
         advise(self.record, &self.replayer.options, &mut self.game.verdict);
-        self.conclude(self.selection.matches_moves(self.game))
+        if !self.selection.game_tests.is_empty() {
+            self.game.add_tags_and_start(self.record, &self.replayer.options);
+        }
+    }
+
+    fn choose(&mut self, watcher: Option<&MoveWatcher<'_>>) -> bool {
+        let is_chosen = self.selection.matches_moves(self.record, self.game, watcher);
+        self.conclude(is_chosen)
     }
 
     /// The line and column in its file of an offset in the record's text.

@@ -25,7 +25,7 @@ use super::{
     worker::{ChunkResult, ChunkTask, Shared},
 };
 use crate::{
-    analysis::Misses,
+    analysis::{Misses, dedupe::KnownGames},
     game::Summary,
     io::{
         BatchError, inputs,
@@ -81,9 +81,13 @@ impl Batch {
             let _closer = OnDrop(|| scheduler.is_closed.store(true, Relaxed));
             feed(self, inputs, sink, &Caller { scheduler: &scheduler, wake }, &scheduler.ahead, most_bytes)
         };
-        match pool {
+        let summary = match pool {
             Some(pool) => pool.in_place_scope(|scope| run(&|| scheduler.wake(scope))),
             None => run(&|| {}),
+        }?;
+        match self.selection.new_to.as_ref().and_then(KnownGames::take_failure) {
+            Some(cause) => Err(BatchError::Input { name: "the index of known games".to_owned(), cause }),
+            None => Ok(summary),
         }
     }
 }

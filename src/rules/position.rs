@@ -125,6 +125,18 @@ impl Position {
         &self.board
     }
 
+    /// The same position with the colours swapped and the ranks turned over.
+    pub(crate) fn mirrored(&self) -> Position {
+        let mut board = Board::EMPTY;
+        for color in Color::ALL {
+            for role in Role::ALL {
+                self.board.pieces(color, role).flipped().into_iter().for_each(|square| board.put(!color, role, square));
+            }
+        }
+        let (castling_rooks, en_passant) = (self.castling_rooks.flipped(), self.en_passant.flipped());
+        Position { board, castling_rooks, en_passant, turn: !self.turn, ..*self }
+    }
+
     /// The kind of piece that `mv` would capture.
     #[inline]
     pub fn captured_by(&self, mv: Move) -> Option<Role> {

@@ -82,14 +82,20 @@ pub fn fingerprint(game: &Game, contents: &Contents) -> u64 {
 
 impl Contents {
     pub fn of(game: &Game) -> Contents {
+        let mut facts = Vec::new();
+        add_line(game.main_line(), 0, false, &mut facts);
+        Contents::of_tags(game, facts)
+    }
+
+    /// The contents of a game whose annotations have these `facts`.
+    pub fn of_tags(game: &Game, mut facts: Vec<u64>) -> Contents {
         let is_held_elsewhere = |&(name, value): &(&str, &str)| match name {
             "White" | "Black" | "Round" | "UTCTime" | "FEN" | "PlyCount" => true,
             "Date" => Date::read(value).is_some(),
             _ => false,
         };
         let tags: Vec<(&str, &str)> = telling_tags(game).filter(|tag| !is_held_elsewhere(tag)).collect();
-        let mut facts: Vec<u64> = tags.iter().map(|(name, _)| name_fact(name)).collect();
-        add_line(game.main_line(), 0, false, &mut facts);
+        facts.extend(tags.iter().map(|(name, _)| name_fact(name)));
         facts.sort_unstable();
         facts.dedup();
         Contents {

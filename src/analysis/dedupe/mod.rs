@@ -13,6 +13,7 @@ mod contents;
 mod duplicate;
 mod finder;
 mod identity;
+mod known;
 mod prepared;
 mod store;
 
@@ -22,7 +23,12 @@ use self::{
     contents::{Contents, fingerprint},
     identity::Identity,
 };
-pub use self::{duplicate::Replacements, finder::Finder, prepared::PreparedGames};
+pub use self::{
+    duplicate::Replacements,
+    finder::Finder,
+    known::{KnownGame, KnownGames, KnownGamesBuilder},
+    prepared::PreparedGames,
+};
 use super::hash::fixed_hash;
 use crate::game::Game;
 

@@ -8,7 +8,7 @@ use crate::{
     engine::{Analysis, PrincipalVariation},
     game::{Game, LineBuilder, Plies, comment_data},
     notation::score::Score,
-    rules::{Color, Draws, Ending, Move, Position},
+    rules::{Color, Move, Position},
 };
 
 /// One position of the main line, with what is known of it so far.
@@ -32,17 +32,13 @@ impl ScoredPosition {
     /// The position where `plies` stands. If the game is over there, the rules overrule `score`.
     pub fn at(plies: &Plies<'_>, score: Option<Score>, is_users_score: bool) -> ScoredPosition {
         let position = plies.position().clone();
-        let ending = plies.ending().filter(|ending| ending.ends_game(Draws::Claimed));
-        let final_score = ending.map(|ending| match ending {
-            Ending::Checkmate => Score::Mate(position.turn().pick(-1, 1)),
-            _ => Score::Centipawns(0),
-        });
+        let final_score = judge::final_score(plies.ending(), position.turn());
         let score = final_score.or(score);
         ScoredPosition {
             position,
             score,
             is_users_score,
-            is_finished: ending.is_some(),
+            is_finished: final_score.is_some(),
             variations: Vec::new(),
             is_given: score.is_some(),
             is_deep: false,

@@ -6,7 +6,8 @@ use std::str::FromStr;
 use regex::Regex;
 
 use crate::{
-    notation::{Outcome, ParseError, fen, pgn::legal_name, values::SPEEDS},
+    game::move_label,
+    notation::{Outcome, ParseError, fen, pgn::legal_name, quoted, values::SPEEDS},
     rules::{Color, Ending, Position, Role, Wing},
 };
 
@@ -189,6 +190,37 @@ impl From<Position> for PositionTest {
 }
 
 impl PositionTest {
+    /// Looks for the position after `moves` from the usual start, however a game gets there. They may have numbers.
+    ///
+    /// ```
+    /// use pgnkit::{Position, select::PositionTest};
+    ///
+    /// let french = Position::from_fen("rnbqkbnr/pppp1ppp/4p3/8/3PP3/8/PPP2PPP/RNBQKBNR b KQkq - 0 2")?;
+    /// assert!(PositionTest::after("1. d4 e6 2. e4")?.passes(&french));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn after(moves: &str) -> Result<PositionTest, ParseError> {
+        let mut position = Position::default();
+        for word in moves.split(|c: char| c.is_whitespace() || matches!(c, '.' | '…' | ',')) {
+            if word.bytes().all(|byte| byte.is_ascii_digit()) {
+                continue;
+            }
+            let refusal = |cause| {
+                let place = move_label(&position);
+                ParseError::new(format!(
+                    "{place} {} cannot be played: {cause}; a line is like \"e4 c5 Nf3\"",
+                    quoted(word)
+                ))
+            };
+            position.apply(position.parse_move(word.trim_end_matches(['!', '?'])).map_err(refusal)?);
+        }
+        Ok(position.into())
+    }
+
+    pub(super) fn mirrored(&self) -> PositionTest {
+        PositionTest { position: self.position.mirrored(), ..*self }
+    }
+
     /// Whether `position` is the one that is looked for.
     #[inline]
     pub fn passes(&self, position: &Position) -> bool {

@@ -1,15 +1,24 @@
 //! Choosing games: first by their tags, and then, for those that are left, by their moves.
+//!
+//! A game is looked at as it was played, and with `either_colour` also *mirrored*: with the colours swapped and the board
+//! turned over. It must meet all the criteria in one of those two views.
 
+mod by_moves;
+mod by_tags;
 pub mod criteria;
-mod matching;
+pub mod expression;
 mod misses;
+mod move_watcher;
 mod name_search;
+mod random;
 
 use criteria::{EcoRange, Pieces, PositionTest, Shard, Speed, TagTest};
-pub use matching::game_hash;
+use expression::{GameTest, MoveTest, Program};
 pub use misses::{Miss, Misses};
+pub use move_watcher::MoveWatcher;
+pub use random::game_hash;
 
-use super::names::NameQuery;
+use super::{dedupe::KnownGames, names::NameQuery};
 use crate::{
     game::{Detail, ValueKinds},
     notation::{Outcome, values::Date},
@@ -68,7 +77,7 @@ pub struct Selection {
     pub is_valid: bool,
     /// About this share of the games, from 0 to 1. They are the same ones on any machine.
     pub sample: Option<f64>,
-    /// The seed for `sample`. Another seed picks other games.
+    /// The seed for `sample` and for `random` in expressions. Another seed picks other games.
     pub sample_seed: u64,
     /// Only the first so many games that are chosen.
     pub limit: Option<u64>,
@@ -78,6 +87,21 @@ pub struct Selection {
     /// in many frames; any other file is shared out as by `shard`. The games and lines of a share are counted from its
     /// own start, and so its file is named like `games.pgn#2of8`.
     pub byte_shard: Option<Shard>,
+    /// The game meets each of these expressions.
+    pub game_tests: Vec<GameTest>,
+    /// Each of these expressions is met by some main-line move. Where a run writes moves or positions, it writes only
+    /// those that meet one of them.
+    pub move_tests: Vec<MoveTest>,
+    /// The main line reaches this position too. [`PositionTest::after`] makes it from moves.
+    pub line: Option<PositionTest>,
+    /// `position`, `line`, `pieces` and `move_tests` are looked for in the variations too.
+    pub variations: bool,
+    /// A game is also chosen if it meets the criteria with the colours swapped and the board turned over.
+    pub either_colour: bool,
+    /// The games that would not be chosen are chosen instead. `limit` and the shards still apply afterwards.
+    pub invert: bool,
+    /// The game is no duplicate of one of these.
+    pub new_to: Option<KnownGames>,
 }
 
 /// A pair of bounds in a [`Selection`] that no game can lie between.
@@ -109,6 +133,17 @@ impl Selection {
         }
     }
 
+    /// For each view of a game, whether it is the mirrored one.
+    fn views(&self) -> impl Iterator<Item = bool> {
+        [false, true].into_iter().take(1 + usize::from(self.either_colour))
+    }
+
+    /// Every expression, as written.
+    fn programs(&self) -> impl Iterator<Item = &Program> {
+        let expressions = self.game_tests.iter().map(|test| &test.0).chain(self.move_tests.iter().map(|test| &test.0));
+        expressions.map(|expression| expression.program(false))
+    }
+
     fn bounds_rating(&self) -> bool {
         self.min_elo.is_some() || self.max_elo.is_some()
     }
@@ -119,7 +154,8 @@ impl Selection {
 
     /// The kinds of value that it parses, such as dates, so that unreadable ones can be warned of.
     pub(crate) fn uses(&self) -> ValueKinds {
-        ValueKinds::DATE.only_if(self.bounds_date())
+        self.programs().fold(ValueKinds::NONE, |all, program| all | program.uses())
+            | ValueKinds::DATE.only_if(self.bounds_date())
             | ValueKinds::RATING.only_if(self.bounds_rating())
             | ValueKinds::TIME_CONTROL.only_if(!self.speeds.is_empty())
             | ValueKinds::RESULT.only_if(!self.results.is_empty())
@@ -130,9 +166,12 @@ impl Selection {
     pub(crate) fn misses(&self) -> Misses {
         let mut misses = Misses::default();
         self.players.iter().for_each(|query| misses.watch_name(query, None));
-        self.white.iter().for_each(|query| misses.watch_name(query, Some(Color::White)));
-        self.black.iter().for_each(|query| misses.watch_name(query, Some(Color::Black)));
-        self.tags.iter().for_each(|test| misses.watch_tag(&[test.name()]));
+        let side = |color: Color| (!self.either_colour).then_some(color);
+        self.white.iter().for_each(|query| misses.watch_name(query, side(Color::White)));
+        self.black.iter().for_each(|query| misses.watch_name(query, side(Color::Black)));
+        for name in self.tags.iter().map(TagTest::name).chain(self.programs().flat_map(Program::tag_names)) {
+            misses.watch_tag(&[name, &expression::twin_name(name)][..self.views().count()]);
+        }
         let typed_tags = [
             (self.bounds_date(), &["Date", "UTCDate"][..]),
             (self.bounds_rating(), &["WhiteElo"]),
@@ -145,11 +184,23 @@ impl Selection {
 
     /// Whether every game is chosen.
     pub fn is_empty(&self) -> bool {
-        let goes_by_moves = self.detail() > Detail::Tags
+        let is_shared_out = self.limit.is_some() || self.byte_shard.is_some();
+        !self.goes_by_tags() && !self.goes_by_moves() && self.game_tests.is_empty() && !self.invert && !is_shared_out
+    }
+
+    /// Whether it has a criterion, other than an expression on games, that takes a replay.
+    fn goes_by_moves(&self) -> bool {
+        self.has_eval
+            || self.is_valid
             || self.min_plies.or(self.max_plies).is_some()
             || !self.endings.is_empty()
-            || self.is_valid;
-        !self.goes_by_tags() && !goes_by_moves && self.limit.is_none() && self.byte_shard.is_none()
+            || !self.move_tests.is_empty()
+            || self.looks_for_position()
+            || self.new_to.is_some()
+    }
+
+    fn looks_for_position(&self) -> bool {
+        self.position.is_some() || self.line.is_some() || self.pieces.is_some()
     }
 
     /// Whether it can rule games out by their tags alone, so that it pays to read the tags before the moves.
@@ -162,16 +213,25 @@ impl Selection {
             || self.black.is_some()
             || self.sample.is_some()
             || self.shard.is_some()
+            || self.programs().any(Program::reads_header)
+            || self.game_tests.iter().any(|test| test.0.program(false).uses_random())
     }
 
     /// How much of a game [`Selection::matches_moves`] needs.
     pub(crate) fn detail(&self) -> Detail {
-        if self.has_eval {
+        let of_move_tests = if self.move_tests.is_empty() { Detail::Tags } else { Detail::Moves };
+        self.detail_beside_counts().max(of_move_tests)
+    }
+
+    /// The same, where a [`MoveWatcher`] counts the pieces.
+    fn detail_beside_counts(&self) -> Detail {
+        let of_criteria = if self.has_eval {
             Detail::Annotations
-        } else if self.position.is_some() || self.pieces.is_some() {
+        } else if self.looks_for_position() || self.new_to.is_some() {
             Detail::Moves
         } else {
             Detail::Tags
-        }
+        };
+        self.programs().map(Program::detail).fold(of_criteria, Detail::max)
     }
 }

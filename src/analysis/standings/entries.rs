@@ -42,9 +42,7 @@ impl GameEntry {
         let has_moves = game.verdict.plies > 0 || game.findings().iter().any(|finding| finding.ply().is_some());
         let player = |color: Color| {
             let name = game.tag(color.pick("White", "Black")).unwrap_or_default().trim();
-            let fide_id =
-                game.tag(color.pick("WhiteFideId", "BlackFideId")).map(|id| id.trim().trim_start_matches('0'));
-            let fide_id = fide_id.filter(|id| !values::is_placeholder(id)).map(str::to_owned);
+            let fide_id = values::fide_id(game.tag(color.pick("WhiteFideId", "BlackFideId"))).map(str::to_owned);
             let mut words = names::words(name);
             words.retain(|word| !matches!(word.as_str(), "half" | "full" | "zero" | "point" | "1" | "2" | "0"));
             let is_nameless = values::is_placeholder(name) && fide_id.is_none();

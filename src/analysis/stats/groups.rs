@@ -13,6 +13,9 @@ use crate::{
 /// The key of games that lack what they are grouped by.
 const UNKNOWN: &str = "?";
 
+/// Stands between the two keys of a group, where games are grouped by two. It is ASCII's unit separator.
+pub const KEY_SEPARATOR: char = '\u{1f}';
+
 /// How many rating points one group spans, when games are grouped by rating.
 const RATING_BAND: u32 = 200;
 
@@ -154,12 +157,27 @@ impl GroupBy {
         }
     }
 
-    /// Calls `add` with the key of each group that the game is in, and the side that its result is seen from there. That
-    /// is `side`, the chosen player's, or else White's.
-    pub(crate) fn for_each_group(&self, game: &Game, side: Option<Color>, mut add: impl FnMut(&str, Color)) {
-        match self {
-            GroupBy::Player => Color::ALL.into_iter().for_each(|color| add(name(game, color), color)),
-            _ => add(&self.value(game, side).unwrap_or(UNKNOWN.into()), side.unwrap_or(Color::White)),
+    /// Calls `add` with the key of each group that `keys` put the game in, and the side that its result is seen from
+    /// there. That is each player's where they are a key, or `side`, the chosen player's, or else White's.
+    pub(crate) fn for_each_group(keys: &[GroupBy], game: &Game, side: Option<Color>, mut add: impl FnMut(&str, Color)) {
+        let mut add_side = |side: Option<Color>| {
+            let color = side.unwrap_or(Color::White);
+            let value = |key: &GroupBy| match key {
+                GroupBy::Player => name(game, color).into(),
+                key => key.value(game, side).unwrap_or(UNKNOWN.into()),
+            };
+            match keys {
+                [] => {}
+                [key] => add(&value(key), color),
+                [first, second, ..] => {
+                    add(&format!("{}{KEY_SEPARATOR}{}", value(first).replace(KEY_SEPARATOR, " "), value(second)), color)
+                }
+            }
+        };
+        if keys.contains(&GroupBy::Player) {
+            Color::ALL.map(Some).into_iter().for_each(add_side)
+        } else {
+            add_side(side)
         }
     }
 

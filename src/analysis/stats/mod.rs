@@ -20,7 +20,7 @@ pub use counts::MoveCounter;
 use counts::Moves;
 pub use engine_match::{MatchResult, Z_95};
 pub use group_table::GroupTable;
-pub use groups::{Group, GroupBy, Groups};
+pub use groups::{Group, GroupBy, Groups, KEY_SEPARATOR};
 pub use player::{Phase, PlayerStats};
 use serde::{Deserialize, Serialize};
 pub use sprt::Sprt;
@@ -136,7 +136,7 @@ counters! {
 /// What is counted beyond the basics. Only statistics with the same plan can be merged.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
-    /// The name of the key that games are grouped by.
+    /// The name of the key that games are grouped by, or of two with a comma between them.
     pub by: Option<String>,
     /// The player to report on.
     pub player: Option<String>,
@@ -148,6 +148,11 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// The names of the keys that games are grouped by.
+    pub fn keys(&self) -> Vec<&str> {
+        self.by.iter().flat_map(|by| by.split(',')).collect()
+    }
+
     /// Whether it has every setting that `asked` has.
     pub fn has(&self, asked: &Plan) -> bool {
         (asked.by.is_none() || asked.by == self.by)
@@ -158,7 +163,8 @@ impl Plan {
 
 /// Adds games to a [`Tally`].
 pub struct Counter {
-    pub by: Option<GroupBy>,
+    /// At most two keys.
+    pub by: Vec<GroupBy>,
     pub player: Option<NameQuery>,
     pub is_match: bool,
 }
@@ -166,7 +172,7 @@ pub struct Counter {
 impl Counter {
     pub fn plan(&self) -> Plan {
         Plan {
-            by: self.by.as_ref().map(GroupBy::name),
+            by: self.by.iter().map(GroupBy::name).reduce(|first, second| format!("{first},{second}")),
             player: self.player.as_ref().map(|query| query.text.clone()),
             is_match: self.is_match,
             sprt: None,
@@ -176,23 +182,25 @@ impl Counter {
     /// The kinds of value that it parses, such as dates, so that unreadable ones can be warned of.
     pub fn uses(&self) -> ValueKinds {
         let of_player = ValueKinds::DATE | ValueKinds::CLOCK | ValueKinds::TIME_CONTROL | ValueKinds::SCORE;
-        let of_groups = self.by.as_ref().map_or(ValueKinds::NONE, GroupBy::uses);
+        let of_groups = self.by.iter().fold(ValueKinds::NONE, |all, key| all | key.uses());
         ValueKinds::RATING | ValueKinds::RESULT | of_groups | of_player.only_if(self.player.is_some())
     }
 
     /// How much of the game must be kept.
     pub fn detail(&self, record: Record<'_>) -> Detail {
-        match &self.by {
-            _ if self.is_match || self.player.is_some() => Detail::Annotations,
-            Some(key) if key.needs_moves(record) => Detail::Moves,
-            _ => Detail::Tags,
+        if self.is_match || self.player.is_some() {
+            Detail::Annotations
+        } else if self.by.iter().any(|key| key.needs_moves(record)) {
+            Detail::Moves
+        } else {
+            Detail::Tags
         }
     }
 
     /// Whether [`Counter::count`] needs the game to have its tags. The basics take the two ratings from the record, which
     /// is much quicker, but cannot find one whose name is as irregular as `White Elo`.
     pub fn needs_tags(&self, record: Record<'_>) -> bool {
-        self.by.is_some() || self.player.is_some() || self.is_match || record.tags.iter().any(|tag| !tag.is_regular)
+        !self.by.is_empty() || self.player.is_some() || self.is_match || record.tags.iter().any(|tag| !tag.is_regular)
     }
 
     /// Adds `game`, which was read from `record` and whose moves have been counted in `moves`, to `tally`.
@@ -207,9 +215,7 @@ impl Counter {
         }
         let is_player = |color: &Color| self.player.iter().any(|query| query.matches(name(game, *color)));
         let side = Color::ALL.into_iter().find(is_player);
-        if let Some(key) = &self.by {
-            key.for_each_group(game, side, |key, side| tally.groups.add(key).count(game, side));
-        }
+        GroupBy::for_each_group(&self.by, game, side, |key, side| tally.groups.add(key).count(game, side));
         if let Some(side) = side {
             tally.counts.player.count(game, side);
         }

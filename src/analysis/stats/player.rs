@@ -30,7 +30,7 @@ impl Phase {
 
     /// The index in [`Phase::NAMES`] of the phase that `position` is in. It goes by the number of pieces other than
     /// pawns and kings, and by the move number.
-    pub(super) fn of(position: &Position) -> usize {
+    pub fn of(position: &Position) -> usize {
         let board = position.board();
         match (board.occupied() & !board.all(Role::Pawn)).len() - 2 {
             ..=6 => 2,
@@ -72,7 +72,7 @@ impl PlayerStats {
         self.by_colour.entry(side.name().to_owned()).or_default().count(game, side);
         let groups = [&mut self.by_opening, &mut self.by_family, &mut self.by_speed];
         for (by, groups) in [GroupBy::Opening, GroupBy::Family, GroupBy::Speed].into_iter().zip(groups) {
-            by.for_each_group(game, Some(side), |key, side| {
+            GroupBy::for_each_group(&[by], game, Some(side), |key, side| {
                 groups.entry(key.to_owned()).or_default().count(game, side)
             });
         }

@@ -65,7 +65,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let format = args.outputs.main.format(args.format, choices::annotated_formats(), Format::Pgn)?;
     let output = args.outputs.game_output(format, args.table)?;
     let mut console = Console::new(args.input.quiet, args.outputs.main.is_terminal());
-    let mut annotate = Annotate::new(args.input.batch()?.select(args.selection.into()))
+    let mut annotate = Annotate::new(args.input.batch()?.select(args.selection.read(&args.input)?))
         .reuse_evals(args.reuse_evals)
         .fix_results(args.fix_results)
         .reclassify(args.reclassify);

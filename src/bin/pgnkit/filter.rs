@@ -17,6 +17,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  pgnkit filter games.pgn --at 'count(QqBbNn) = 0 and count(R) = 1 and count(r) = 1' -o rook-endings.pgn
   pgnkit filter games.pgn --player Carlsen --eco B20-B99 --since 2020
   pgnkit filter old.pgn new.pgn --dedupe --sort date,event,round -o all.pgn
   pgnkit filter games.pgn --split-by Event -o events/")]
@@ -44,7 +45,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let Args { dedupe, duplicates, sort, split_by, outputs, selection, input } = args;
     let dedupes = dedupe || duplicates.is_some();
-    let mut filter = Filter::new(input.batch()?.select(selection.into())).dedupe(dedupes).sort(sort);
+    let mut filter = Filter::new(input.batch()?.select(selection.read(&input)?)).dedupe(dedupes).sort(sort);
     if let Some(path) = duplicates {
         filter = filter.duplicates(path);
     }

@@ -62,6 +62,13 @@ impl Input {
         }
     }
 
+    /// A run over files that a flag names. Their format, encoding and language need not be the inputs', so they are guessed.
+    pub fn side_batch(&self, paths: &[PathBuf]) -> Batch {
+        let mut options = self.options();
+        options.language = None;
+        Batch::new(paths).options(options).jobs(self.jobs.map_or(0, NonZero::get)).raw_cells(self.raw_cells)
+    }
+
     /// A run over `sources`, read as the flags say.
     pub fn batch_of(&self, sources: impl IntoIterator<Item = Source>) -> anyhow::Result<Batch> {
         let mut batch = Batch::from_sources(sources)

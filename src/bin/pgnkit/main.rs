@@ -4,6 +4,7 @@ mod annotate;
 mod choices;
 mod console;
 mod convert;
+mod edit_flags;
 mod engine_flags;
 mod errors;
 mod fen_flag;
@@ -11,6 +12,7 @@ mod filter;
 mod input_flags;
 mod interrupt;
 mod manual;
+mod names;
 mod output_flags;
 mod perft;
 mod play;
@@ -65,6 +67,7 @@ enum Command {
     Stats(stats::Args),
     Standings(standings::Args),
     Filter(filter::Args),
+    Names(names::Args),
     Show(show::Args),
     Play(play::Args),
     Perft(perft::Args),
@@ -98,6 +101,7 @@ impl Command {
             Command::Filter(args) => &args.input,
             Command::Repair(args) => &args.input,
             Command::Standings(args) => &args.input,
+            Command::Names(args) => &args.input,
             _ => return false,
         };
         inputs.paths.is_empty() && io::stdin().is_terminal()
@@ -114,6 +118,7 @@ impl Command {
             Command::Filter(args) => filter::run(args),
             Command::Repair(args) => repair::run(args),
             Command::Standings(args) => standings::run(args),
+            Command::Names(args) => names::run(args),
             Command::Show(args) => show::run(args),
             Command::Play(args) => play::run(args),
             Command::Completions(args) => manual::completions(args),
@@ -168,9 +173,10 @@ mod tests {
                 help.lines().filter_map(|line| line.split_once(" pgnkit ")).map(|it| it.1).collect();
             assert!(help.contains("Examples:\n") && !examples.is_empty(), "{}", command.get_name());
             for example in examples {
-                let parts = example.split(['|', '>']).next().unwrap_or_default().split('"').enumerate();
+                let parts = example.split(if example.contains('\'') { '\'' } else { '"' }).enumerate();
                 let words = parts.flat_map(|(index, part)| part.split(move |c| c == ' ' && index % 2 == 0));
-                let parsed = Cli::try_parse_from(["pgnkit"].into_iter().chain(words.filter(|word| !word.is_empty())));
+                let words = words.filter(|word| !word.is_empty()).take_while(|word| !matches!(*word, "|" | ">"));
+                let parsed = Cli::try_parse_from(["pgnkit"].into_iter().chain(words));
                 assert_eq!(parsed.err().map(|error| error.to_string()), None, "{example}");
             }
         }

@@ -44,7 +44,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     }
     let format = output.format(format, choices::puzzle_formats(), PuzzleFormat::Csv)?;
     let mut console = Console::new(input.quiet, output.is_terminal());
-    let puzzles = Puzzles::new(input.batch()?.select(selection.into())).engine(engine.prepare(1, &mut console));
+    let puzzles = Puzzles::new(input.batch()?.select(selection.read(&input)?)).engine(engine.prepare(1, &mut console));
     let result = puzzles.retag(retag).reuse_evals(reuse_evals).format(format).write(output.destination(), &mut console);
     console.conclude(result.map(|made| made.summary))
 }

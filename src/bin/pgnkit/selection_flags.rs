@@ -1,15 +1,26 @@
 //! The flags that choose games.
 
+use std::path::PathBuf;
+
+use anyhow::Context;
 use pgnkit::{
     Date, Ending, Outcome, Selection,
-    select::{EcoRange, NameQuery, Pieces, PositionTest, Shard, Speed, TagTest},
+    select::{EcoRange, GameTest, KnownGames, MoveTest, NameQuery, Pieces, PositionTest, Shard, Speed, TagTest},
 };
 
-use crate::choices;
+use crate::{choices, input_flags::Input};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Choosing games")]
+#[command(group = clap::ArgGroup::new("randomised").multiple(true).args(["sample", "game_tests", "move_tests"]))]
 pub struct SelectionFlags {
+    /// An expression on the game's columns and tag:NAME, such as 'white_elo > 2000 and eco ~ "^B"'
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+    game_tests: Vec<GameTest>,
+    /// An expression that some move meets, with move columns and count, such as 'count(Qq) = 0 and check'. Of moves
+    /// and positions, only those are written
+    #[arg(long = "at", value_name = "EXPR", allow_hyphen_values = true)]
+    move_tests: Vec<MoveTest>,
     /// Either player: whole words of the name, ignoring case and accents
     #[arg(long, value_name = "NAME")]
     player: Vec<NameQuery>,
@@ -55,6 +66,9 @@ pub struct SelectionFlags {
     /// A position that the main line reaches. Fields that are left out match anything
     #[arg(long, value_name = "FEN")]
     position: Option<PositionTest>,
+    /// The position after these moves, such as "e4 c5 Nf3", reached in any order
+    #[arg(long, value_name = "MOVES", value_parser = PositionTest::after)]
+    line: Option<PositionTest>,
     /// Material that the main line reaches with either colour, such as KRPvKR
     #[arg(long)]
     pieces: Option<Pieces>,
@@ -64,11 +78,23 @@ pub struct SelectionFlags {
     /// Replayed without an error
     #[arg(long)]
     valid: bool,
+    /// No duplicate of a game in this file or folder
+    #[arg(long, value_name = "FILE")]
+    new_to: Vec<PathBuf>,
+    /// Look in the variations too
+    #[arg(long)]
+    variations: bool,
+    /// Also the games that match with the colours swapped and the board turned over
+    #[arg(long, alias = "either-color")]
+    either_colour: bool,
+    /// The games that do not match, instead
+    #[arg(long)]
+    invert: bool,
     /// About this share of the games, the same ones on any machine
     #[arg(long, value_name = "FRACTION", value_parser = fraction)]
     sample: Option<f64>,
-    /// Picks another sample
-    #[arg(long, value_name = "N", requires = "sample")]
+    /// Picks another sample, and other values for random in an expression
+    #[arg(long, value_name = "N", requires = "randomised")]
     sample_seed: Option<u64>,
     /// Only the first N games that are chosen
     #[arg(long, value_name = "N")]
@@ -92,32 +118,42 @@ fn tag_test(text: &str) -> Result<TagTest, String> {
     text.parse().map_err(|error| format!("{error}{hint}"))
 }
 
-impl From<SelectionFlags> for Selection {
-    fn from(flags: SelectionFlags) -> Selection {
+impl SelectionFlags {
+    /// The selection. The games that it must be new to are read here, as `input` says.
+    pub fn read(self, input: &Input) -> anyhow::Result<Selection> {
         let mut selection = Selection::default();
-        selection.players = flags.player;
-        selection.white = flags.white;
-        selection.black = flags.black;
-        selection.results = flags.result;
-        selection.min_elo = flags.min_elo;
-        selection.max_elo = flags.max_elo;
-        selection.since = flags.since;
-        selection.until = flags.until;
-        selection.eco = flags.eco;
-        selection.speeds = flags.speed;
-        selection.tags = flags.tag;
-        selection.min_plies = flags.min_plies;
-        selection.max_plies = flags.max_plies;
-        selection.endings = flags.ending;
-        selection.position = flags.position;
-        selection.pieces = flags.pieces;
-        selection.has_eval = flags.has_eval;
-        selection.is_valid = flags.valid;
-        selection.sample = flags.sample;
-        selection.sample_seed = flags.sample_seed.unwrap_or(0);
-        selection.limit = flags.limit;
-        selection.shard = flags.shard;
-        selection.byte_shard = flags.byte_shard;
-        selection
+        selection.players = self.player;
+        selection.white = self.white;
+        selection.black = self.black;
+        selection.results = self.result;
+        selection.min_elo = self.min_elo;
+        selection.max_elo = self.max_elo;
+        selection.since = self.since;
+        selection.until = self.until;
+        selection.eco = self.eco;
+        selection.speeds = self.speed;
+        selection.tags = self.tag;
+        selection.min_plies = self.min_plies;
+        selection.max_plies = self.max_plies;
+        selection.endings = self.ending;
+        selection.position = self.position;
+        selection.pieces = self.pieces;
+        selection.has_eval = self.has_eval;
+        selection.is_valid = self.valid;
+        selection.sample = self.sample;
+        selection.sample_seed = self.sample_seed.unwrap_or(0);
+        selection.limit = self.limit;
+        selection.shard = self.shard;
+        selection.byte_shard = self.byte_shard;
+        selection.game_tests = self.game_tests;
+        selection.move_tests = self.move_tests;
+        selection.line = self.line;
+        selection.variations = self.variations;
+        selection.either_colour = self.either_colour;
+        selection.invert = self.invert;
+        if !self.new_to.is_empty() {
+            selection.new_to = Some(KnownGames::read(input.side_batch(&self.new_to)).context("--new-to")?);
+        }
+        Ok(selection)
     }
 }

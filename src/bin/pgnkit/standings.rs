@@ -32,7 +32,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let Args { tiebreaks, format, output, selection, input } = args;
     let format = output.format(format, choices::stats_formats(), StatsFormat::Text)?;
-    let mut standings = Standings::new(input.batch()?.select(selection.into())).format(format);
+    let mut standings = Standings::new(input.batch()?.select(selection.read(&input)?)).format(format);
     if let Some(tie_breaks) = tiebreaks {
         standings = standings.tie_breaks(tie_breaks);
     }

@@ -14,13 +14,15 @@ use crate::{
 #[command(after_help = "\
 Examples:
   pgnkit stats games.pgn --by opening --top 10
+  pgnkit stats games.pgn --by family,month -o families.csv
   pgnkit stats lichess.pgn.zst --player DrNykterstein -o report.html
   pgnkit stats match.pgn --match --sprt 0,2
   pgnkit stats --merge january.json february.json")]
 pub struct Args {
-    /// Group by player, opening, family, eco, event, year, month, speed, rating, ending, termination, first-move or tag:NAME
-    #[arg(long, value_name = "KEY")]
-    by: Option<GroupBy>,
+    /// Group by player, opening, family, eco, event, year, month, speed, rating, ending, termination, first-move or
+    /// tag:NAME, or by two of them
+    #[arg(long, value_name = "KEY[,KEY]", value_delimiter = ',')]
+    by: Vec<GroupBy>,
     /// How many groups the text and the page show [default: 20 in text, 500 on the page]
     #[arg(long, value_name = "N")]
     top: Option<NonZero<usize>>,
@@ -48,10 +50,13 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let Args { by, top, is_match, sprt, merge, format, output, selection, input } = args;
     let format = output.format(format, choices::stats_formats(), StatsFormat::Text)?;
     let mut stats =
-        Stats::new(input.batch()?.select(selection.into())).engine_match(is_match).merge(merge).format(format);
-    if let Some(key) = by {
-        stats = stats.by(key);
-    }
+        Stats::new(input.batch()?.select(selection.read(&input)?)).engine_match(is_match).merge(merge).format(format);
+    stats = match &by[..] {
+        [] => stats,
+        [key] => stats.by(key.clone()),
+        [first, second] => stats.by(first.clone()).then_by(second.clone()),
+        _ => bail!("--by takes one key or two, like --by family,month"),
+    };
     if let Some(sprt) = sprt {
         stats = stats.sprt(sprt);
     }

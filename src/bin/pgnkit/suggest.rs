@@ -48,7 +48,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     };
     let mut console = Console::new(input.quiet, output.is_terminal());
     let engine = engine.prepare(multipv.get(), &mut console);
-    let suggest = Suggest::new(batch.select(selection.into())).engine(engine).lines(multipv.get()).format(format);
+    let suggest =
+        Suggest::new(batch.select(selection.read(&input)?)).engine(engine).lines(multipv.get()).format(format);
     let result = suggest.write(output.destination(), &mut console);
     console.conclude(result.map(|done| done.summary))
 }

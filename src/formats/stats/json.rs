@@ -6,9 +6,12 @@
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::weaknesses;
+use super::{
+    group_order::{ListedGroup, in_plan_order, largest_first},
+    weaknesses,
+};
 use crate::{
-    analysis::stats::{Counts, Group, GroupBy, Groups, LEADS, MatchResult, Phase, Plan, PlayerStats, Spread},
+    analysis::stats::{Counts, Group, Groups, LEADS, MatchResult, Phase, Plan, PlayerStats, Spread},
     notation::Outcome,
     rules::Ending,
 };
@@ -23,29 +26,21 @@ fn rounded(number: Option<f64>, places: i32) -> Option<f64> {
     number.map(|number| (number * 10_f64.powi(places)).round() / 10_f64.powi(places))
 }
 
-/// The groups with the largest first, or with `by_key` in the order of their keys and the unknown key `?` last.
-pub fn ordered(groups: &Groups, by_key: bool) -> Vec<(&String, &Group)> {
-    let mut groups: Vec<_> = groups.iter().collect();
-    if by_key {
-        groups.sort_by_key(|(key, _)| (*key == "?", key.len(), *key));
-    } else {
-        groups.sort_by_key(|(_, group)| std::cmp::Reverse(group.games));
-    }
-    groups
-}
-
-/// Whether the plan's groups are listed in the order of their keys, as years are.
-pub fn is_by_key(plan: &Plan) -> bool {
-    plan.by.as_ref().is_some_and(|by| by.parse().is_ok_and(|key: GroupBy| key.is_ordered()))
-}
-
 fn group(key: &str, group: &Group) -> Value {
     let Group { games, wins, draws, losses, .. } = group;
     json!({"key": key, "games": games, "wins": wins, "draws": draws, "losses": losses, "score": group.score(), "performance": group.performance()})
 }
 
-fn groups(groups: &Groups, by_key: bool) -> Value {
-    ordered(groups, by_key).into_iter().map(|(key, it)| group(key, it)).collect()
+fn listed_group(listed: &ListedGroup<'_>) -> Value {
+    let mut json = group(&listed.label(), listed.group);
+    if listed.second_key.is_some() {
+        json["keys"] = listed.keys().collect();
+    }
+    json
+}
+
+fn groups(groups: &Groups) -> Value {
+    largest_first(groups).iter().map(listed_group).collect()
 }
 
 fn object<K: ToString>(members: impl IntoIterator<Item = (K, Value)>) -> Value {
@@ -61,10 +56,10 @@ fn player(player: &PlayerStats, name: &str) -> Value {
     json!({
         "names": player.names,
         "overall": group(name, &player.overall),
-        "by_colour": groups(&player.by_colour, false),
-        "by_opening": groups(&player.by_opening, false),
-        "by_family": groups(&player.by_family, false),
-        "by_speed": groups(&player.by_speed, false),
+        "by_colour": groups(&player.by_colour),
+        "by_opening": groups(&player.by_opening),
+        "by_family": groups(&player.by_family),
+        "by_speed": groups(&player.by_speed),
         "losses": player.losses,
         "rating": object(player.ratings.iter().map(|(month, ratings)| (month, json!(rounded(ratings.mean(), 0))))),
         "phases": object(Phase::NAMES.into_iter().zip(player.phases.iter().map(phase))),
@@ -100,7 +95,7 @@ fn basics(stats: &Counts, plan: &Plan) -> Value {
 /// All the figures, as one JSON value.
 pub fn figures(stats: &Counts, plan: &Plan) -> Value {
     let mut figures = basics(stats, plan);
-    figures["groups"] = groups(&stats.groups, is_by_key(plan));
+    figures["groups"] = in_plan_order(&stats.groups, plan).iter().map(listed_group).collect();
     figures
 }
 
@@ -109,8 +104,8 @@ pub fn write(stats: &Counts, plan: &Plan, out: &mut impl std::io::Write) -> std:
     let basics = basics(stats, plan).to_string();
     // The closing brace is left off, so that the large parts can be streamed into the same object.
     write!(out, "{},\"groups\":[", &basics[..basics.len() - 1])?;
-    for (index, (key, it)) in ordered(&stats.groups, is_by_key(plan)).into_iter().enumerate() {
-        write!(out, "{}{}", if index > 0 { "," } else { "" }, group(key, it))?;
+    for (index, listed) in in_plan_order(&stats.groups, plan).iter().enumerate() {
+        write!(out, "{}{}", if index > 0 { "," } else { "" }, listed_group(listed))?;
     }
     write!(out, "],\"plan\":{},\"counts\":", json!(plan))?;
     serde_json::to_writer(&mut *out, stats)?;

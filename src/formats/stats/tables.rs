@@ -3,13 +3,14 @@
 use serde::Serialize;
 
 use super::{
-    json::{OUTCOMES, is_by_key, ordered},
+    group_order::{ListedGroup, in_plan_order, largest_first},
+    json::OUTCOMES,
     weaknesses,
 };
 use crate::{
     analysis::stats::{
-        Counts, Example, Groups, LEADS, LENGTH_BUCKET, LONGEST_BUCKET, MatchResult, Phase, Plan, PlayerStats,
-        RATING_BUCKET, Spread,
+        Counts, Example, LEADS, LENGTH_BUCKET, LONGEST_BUCKET, MatchResult, Phase, Plan, PlayerStats, RATING_BUCKET,
+        Spread,
     },
     formats::with_commas,
     rules::Ending,
@@ -109,12 +110,13 @@ fn histogram(title: &str, columns: [&'static str; 2], spread: &Spread, width: u3
 }
 
 /// A table of the wins, draws and losses of the first `top` groups. `whose` says from whose side they are counted.
-fn results(title: &str, groups: &Groups, by_key: bool, top: usize, whose: &str) -> ReportTable {
-    let rows = ordered(groups, by_key).into_iter().take(top).map(|(key, group)| {
+fn results(title: &str, groups: &[ListedGroup<'_>], top: usize, whose: &str) -> ReportTable {
+    let rows = groups.iter().take(top).map(|listed| {
+        let group = listed.group;
         let counts = [group.games, group.wins, group.draws, group.losses].map(with_commas);
         let figures = [percent(group.score()), group.performance().map_or("–".to_owned(), |rating| rating.to_string())];
         Row::new(
-            [key.clone()].into_iter().chain(counts).chain(figures).collect(),
+            [listed.label()].into_iter().chain(counts).chain(figures).collect(),
             [group.wins, group.draws, group.losses].map(|games| games as f64).to_vec(),
         )
     });
@@ -149,9 +151,9 @@ fn player(player: &PlayerStats, top: usize) -> Vec<ReportTable> {
     let openings = if has_families { &player.by_family } else { &player.by_opening };
     let mut tables = vec![
         shares("Names that match", ["", "Games"], Chart::None, player.overall.games, names),
-        results("By colour", &by_colour, false, usize::MAX, "the player's"),
-        results("By opening", openings, false, top, "the player's"),
-        results("By speed", &player.by_speed, false, usize::MAX, "the player's"),
+        results("By colour", &largest_first(&by_colour), usize::MAX, "the player's"),
+        results("By opening", &largest_first(openings), top, "the player's"),
+        results("By speed", &largest_first(&player.by_speed), usize::MAX, "the player's"),
         shares("How games were lost", ["", "Games"], Chart::Bars, player.overall.losses, player.losses.clone())
             .noted("Resignation is inferred where the record gives no other cause"),
         table("Rating over time", &["Month", "Rating", "Games"], Chart::Line, player.ratings.iter().map(rating)),
@@ -226,7 +228,7 @@ pub fn preface(stats: &Counts, plan: &Plan) -> Vec<String> {
             "Scores are those of {name}, who scored {}.",
             score(player.overall.wins, player.overall.draws, player.overall.losses)
         ),
-        None if plan.by.as_deref() == Some("player") => "Scores are each player's own.".to_owned(),
+        None if plan.keys().contains(&"player") => "Scores are each player's own.".to_owned(),
         None => format!("Scores are White's, who scored {}.", score(white_wins, draws, black_wins)),
     };
     let lacks_scores = plan.player.is_some() && player.phases.iter().all(|phase| phase.moves == 0);
@@ -249,8 +251,13 @@ pub fn all(stats: &Counts, plan: &Plan, top: usize) -> Vec<ReportTable> {
     let mut tables =
         if plan.is_match { engine_match(&MatchResult::of(&stats.match_games, plan.sprt)) } else { Vec::new() };
     if let Some(by) = &plan.by {
-        let whose = if by == "player" || plan.player.is_some() { "the player's" } else { "White's" };
-        tables.push(results(&format!("By {by}"), &stats.groups, is_by_key(plan), top, whose));
+        let whose = if plan.keys().contains(&"player") || plan.player.is_some() { "the player's" } else { "White's" };
+        tables.push(results(
+            &format!("By {}", by.replace(',', " and ")),
+            &in_plan_order(&stats.groups, plan),
+            top,
+            whose,
+        ));
     }
     tables.extend(player(&stats.player, top));
     let endings = Ending::ALL

@@ -2,7 +2,10 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::tables::{self, Chart, ReportTable, Row};
+use super::{
+    group_order::LABEL_SEPARATOR,
+    tables::{self, Chart, ReportTable, Row},
+};
 use crate::{
     analysis::stats::{Counts, Example, Plan},
     formats::cells::printable,
@@ -38,11 +41,18 @@ fn bar(row: &Row, chart: Chart, greatest: f64) -> String {
     }
 }
 
+/// `cell` as it fits into a column. Of two keys the first is cut short, so that the rows can still be told apart.
+fn shown(cell: &str) -> String {
+    let cell = printable(cell);
+    if cell.chars().count() <= LONGEST_LABEL {
+        return cell;
+    }
+    let tail = cell.rfind(LABEL_SEPARATOR).map(|at| &cell[at..]).filter(|tail| tail.len() < LONGEST_LABEL / 2);
+    let tail = tail.unwrap_or_default().chars();
+    cell.chars().take(LONGEST_LABEL - 1 - tail.clone().count()).chain(['…']).chain(tail).collect()
+}
+
 fn table(table: &ReportTable) -> String {
-    let shown = |cell: &str| match printable(cell) {
-        long if long.chars().count() > LONGEST_LABEL => long.chars().take(LONGEST_LABEL - 1).chain(['…']).collect(),
-        short => short,
-    };
     let greatest =
         table.rows.iter().flat_map(|row| &row.values).fold(f64::MIN_POSITIVE, |greatest, &value| greatest.max(value));
     let header = (table.columns.iter().map(|&name| name.to_owned()).collect::<Vec<_>>(), String::new());

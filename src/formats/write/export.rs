@@ -9,6 +9,7 @@ pub use super::format::Format;
 #[cfg(feature = "parquet")]
 use super::table::{ColumnBatch, parquet::ParquetWriter};
 use super::{
+    epd_labels::EpdOperation,
     json, original,
     pgn::{self, Style},
     positions,
@@ -73,6 +74,8 @@ pub struct Export {
     table: Option<TableWriter>,
     /// How PGN is written.
     pub style: Style,
+    /// What labels each position in EPD, in the order written.
+    pub operations: Vec<EpdOperation>,
     /// Whether a CSV or TSV cell that a spreadsheet would run as a formula gets a leading `'`.
     pub guards_cells: bool,
     /// The delimiter and quoting rules of CSV or TSV.
@@ -123,21 +126,39 @@ impl Export {
         };
         let keys = JsonRows::keys(table.iter().flat_map(TableWriter::names));
         let dialect = CsvRows::dialect(if format == Format::Tsv { b'\t' } else { b',' });
-        Ok(Export { format, rows, table, style: Style::default(), guards_cells: true, dialect, keys })
+        Ok(Export {
+            format,
+            rows,
+            table,
+            style: Style::default(),
+            operations: Vec::new(),
+            guards_cells: true,
+            dialect,
+            keys,
+        })
     }
 
     /// How much of each game must be read.
     pub fn detail(&self) -> Detail {
         match (&self.table, self.format) {
             (Some(table), _) => table.detail(),
-            (None, Format::Fen | Format::Epd | Format::Uci) => Detail::Moves,
+            (None, Format::Fen | Format::Epd | Format::Uci) if !self.writes_scores() => Detail::Moves,
             (None, _) => Detail::Annotations,
         }
     }
 
     /// The kinds of value that the output parses from a game, such as dates.
     pub fn uses(&self) -> ValueKinds {
-        self.table.as_ref().map_or(ValueKinds::NONE, TableWriter::uses)
+        self.table.as_ref().map_or(ValueKinds::SCORE.only_if(self.writes_scores()), TableWriter::uses)
+    }
+
+    fn writes_scores(&self) -> bool {
+        self.operations.contains(&EpdOperation::Score)
+    }
+
+    /// Whether some part of a game is left out of its PGN.
+    pub fn strips(&self) -> bool {
+        !self.style.strip.is_empty()
     }
 
     /// Whether the output would show the moves, lines or reasons that an engine gives.
@@ -200,7 +221,8 @@ impl Export {
                 out.extend_from_slice(terminator.as_bytes());
             }
             (Format::Fen | Format::Epd, None) => {
-                positions::write_positions(game, self.rows == Rows::Moves, self.format == Format::Epd, out)
+                let operations = (self.format == Format::Epd).then_some(&self.operations[..]);
+                positions::write_positions(game, self.rows == Rows::Moves, operations, out)
             }
             (Format::Html, None) => html::review::write(game, review, out),
             (Format::Uci, None) => positions::write_uci(game, out),

@@ -8,20 +8,29 @@ use crate::{
 };
 
 /// The standard asks for lines of fewer than 80 characters.
-const WIDTH: usize = 79;
+const STANDARD_LINE: usize = 79;
+/// A width that no line reaches, and that sums do not overflow with.
+const UNLIMITED: usize = usize::MAX / 4;
 
 /// Appends words to a buffer, with a space or a line break between them.
 pub struct Layout<'a> {
     out: &'a mut Vec<u8>,
     /// The offset in `out` at which the current line starts.
     line_start: usize,
+    width: usize,
     /// How many `(` have yet to be written. They wait for the next word, so that no line ends with one.
     pending_brackets: usize,
 }
 
 impl<'a> Layout<'a> {
     pub fn new(out: &'a mut Vec<u8>) -> Layout<'a> {
-        Layout { line_start: out.len(), out, pending_brackets: 0 }
+        Layout { line_start: out.len(), out, width: STANDARD_LINE, pending_brackets: 0 }
+    }
+
+    /// Sets the most bytes in a line, where 0 is no limit and `None` is the standard's.
+    pub fn with_width(self, width: Option<usize>) -> Layout<'a> {
+        let width = width.map_or(STANDARD_LINE, |width| if width == 0 { UNLIMITED } else { width.min(UNLIMITED) });
+        Layout { width, ..self }
     }
 
     fn column(&self) -> usize {
@@ -42,7 +51,7 @@ impl<'a> Layout<'a> {
     /// Starts a word of `length` bytes on this line if it fits, else on the next.
     #[inline(always)]
     fn start_word(&mut self, length: usize) {
-        if self.column() + 1 + self.pending_brackets + length > WIDTH {
+        if self.column() + 1 + self.pending_brackets + length > self.width {
             self.end_line();
         } else if self.column() > 0 {
             self.out.push(b' ');
@@ -85,7 +94,7 @@ impl<'a> Layout<'a> {
         if self.pending_brackets > 0 {
             return self.word([")"]);
         }
-        if self.column() >= WIDTH {
+        if self.column() >= self.width {
             self.break_line();
         }
         self.out.push(b')');
@@ -95,7 +104,7 @@ impl<'a> Layout<'a> {
     #[inline]
     pub fn comment(&mut self, text: &str) {
         let is_awkward = |byte: u8| matches!(byte, b'{' | b'}' | b'\t'..=b'\x0b');
-        if self.pending_brackets + text.len() + 2 <= WIDTH
+        if self.pending_brackets + text.len() + 2 <= self.width
             && !text.bytes().fold(false, |found, byte| found | is_awkward(byte))
         {
             self.word(["{", text, "}"]);
@@ -110,6 +119,9 @@ impl<'a> Layout<'a> {
         // The export format allows no tabs.
         if text.contains(['\t', '\x0b']) {
             return self.comment(&text.replace(['\t', '\x0b'], " "));
+        }
+        if self.width == UNLIMITED && text.contains('\n') {
+            return self.comment(&text.replace('\n', " "));
         }
         // Between braces, a comment with `}` would end early, and a long or nested one with a tag in it would be taken
         // for the next game. Such a comment is written after `;`, which runs to the end of the line.
@@ -126,15 +138,15 @@ impl<'a> Layout<'a> {
             self.word(["; ", text]);
             return self.break_line();
         }
-        if !text.contains('\n') && self.pending_brackets + text.len() + 2 <= WIDTH {
+        if !text.contains('\n') && self.pending_brackets + text.len() + 2 <= self.width {
             return self.word(["{", text, "}"]);
         }
-        self.start_word(WIDTH);
+        self.start_word(self.width);
         for (index, mut line) in format!("{{{text}}}").split('\n').enumerate() {
             if index > 0 {
                 self.break_line();
             }
-            while let Some(space) = wrap_point(line, WIDTH.saturating_sub(self.column())) {
+            while let Some(space) = wrap_point(line, self.width.saturating_sub(self.column())) {
                 self.out.extend_from_slice(&line.as_bytes()[..space]);
                 self.break_line();
                 line = &line[space + 1..];

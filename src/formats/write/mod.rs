@@ -3,6 +3,7 @@
 //! The code for each format appends one game to a buffer, so that worker threads can do the work. [`export`] chooses
 //! among the formats and joins the buffers into a file, and [`writer`] is its public face.
 
+pub mod epd_labels;
 pub mod export;
 mod format;
 pub mod json;

@@ -6,12 +6,13 @@ use std::borrow::Cow;
 use super::{layout::Layout, tags};
 use crate::{
     analysis::{
+        editing::{SETUP_TAGS, TagEdits},
         own_scores,
         signature::{rewritten, without_marks},
     },
     game::{Annotations, Game, Line, Played},
     notation::{
-        MoveText, Notation, ShortText, clock::WrittenClock, commands::without_commands,
+        Language, MoveText, Notation, ShortText, clock::WrittenClock, commands::without_commands,
         engine_comment::without_engine_data,
     },
     rules::{Color, Position},
@@ -72,6 +73,12 @@ impl Strip {
 pub struct Style {
     pub strip: Vec<Strip>,
     pub notation: Notation,
+    /// The language of the piece letters, unless it is English.
+    pub language: Option<Language>,
+    /// The most bytes in a line, where 0 is no limit. `None` is the standard's.
+    pub line_width: Option<usize>,
+    /// The edits that the games have had, so that a tag which was dropped does not come back as a placeholder.
+    pub tags: TagEdits,
 }
 
 impl Style {
@@ -84,7 +91,9 @@ impl Style {
             name == own_scores::TAG
                 && [Strip::Marks, Strip::Evals, Strip::Comments].iter().any(|part| self.strips(*part))
         };
-        self.strip.is_empty() || matches!(name, "FEN" | "SetUp" | "Variant") || !self.strips(Strip::Tags) && !is_void()
+        let is_needed = || SETUP_TAGS.contains(&name) || self.tags.value_set_for(name).is_some();
+        (!self.tags.drops_any() || self.tags.keeps(name))
+            && (self.strip.is_empty() || is_needed() || !self.strips(Strip::Tags) && !is_void())
     }
 
     /// What is left of a comment once the stripped parts are taken out, if anything is.
@@ -122,8 +131,8 @@ pub fn write(game: &Game, style: &Style, out: &mut Vec<u8>) {
     if out.len() > before {
         out.push(b'\n');
     }
-    let mut writer =
-        MovetextWriter { layout: Layout::new(out), style, chess960: game.is_chess960(), needs_number: true };
+    let layout = Layout::new(out).with_width(style.line_width);
+    let mut writer = MovetextWriter { layout, style, chess960: game.is_chess960(), needs_number: true };
     if let Some(start) = game.start() {
         writer.line(game.main_line(), numbered_ply(start));
     }
@@ -164,16 +173,21 @@ impl MovetextWriter<'_> {
     /// `ply` is the [`numbered_ply`] of the first move.
     fn line(&mut self, line: Line<'_>, mut ply: u32) {
         self.annotations(line.introduction(), ply);
+        let is_standard = self.style.notation == Notation::San && self.style.language.is_none();
         for (Played { mv, san }, notes) in line.moves() {
             let turn = Color::ALL[ply as usize % 2];
             let is_numbered = std::mem::take(&mut self.needs_number) | (turn == Color::White);
-            match ShortText::move_number(ply / 2, turn).filter(|_| self.style.notation == Notation::San) {
+            match ShortText::move_number(ply / 2, turn).filter(|_| is_standard) {
                 Some(number) => {
                     self.layout.short_move(if is_numbered { number } else { ShortText::EMPTY }, ShortText::san(san));
                 }
                 None => {
                     let number = MoveText::numbered(ply / 2, turn, is_numbered);
-                    self.layout.move_text(&number.with_move(self.style.notation, mv, san, self.chess960));
+                    let text = number.with_move(self.style.notation, mv, san, self.chess960);
+                    match self.style.language {
+                        Some(language) => self.layout.word([&language.translated(&text.to_string())]),
+                        None => self.layout.move_text(&text),
+                    }
                 }
             }
             // Nearly every move has no annotation or one comment, so those two cases are kept quick.

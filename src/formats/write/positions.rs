@@ -3,41 +3,56 @@
 //! EPD is FEN without the two move counters, followed by *operations* such as `bm Nf3;`. A position that was read from
 //! EPD keeps its operations in a tag, and they are written again.
 
+use super::epd_labels::{EpdOperation, Labels};
 use crate::{
-    game::{Game, Played},
-    notation::{IncrementalFen, Notation, ShortText, epd, fen},
+    game::Game,
+    notation::{IncrementalFen, Notation, epd, fen},
     rules::Position,
 };
 
-/// Appends the position after each main-line move, or with `every_move` off only the last.
-pub fn write_positions(game: &Game, every_move: bool, as_epd: bool, out: &mut Vec<u8>) {
+/// Appends the position after each chosen main-line move, or with `every_move` off only the last. With `operations`, even
+/// if they are none, it is EPD.
+pub fn write_positions(game: &Game, every_move: bool, operations: Option<&[EpdOperation]>, out: &mut Vec<u8>) {
     let Some(last) = game.final_position() else { return };
-    let mut write = |position: &Position, operations: &str| {
-        if as_epd {
-            write_epd(position, operations, out)
-        } else {
-            fen::write(position, out)
+    let labels = operations.filter(|operations| !operations.is_empty()).map(|operations| Labels::new(game, operations));
+    let plies = game.verdict.plies as usize;
+    if plies == 0 {
+        match operations {
+            Some(_) => write_epd(last, &own_operations(game, last, labels.as_ref()), out),
+            None => fen::write(last, out),
         }
+        return out.push(b'\n');
+    }
+    let mut write = |fen: &mut IncrementalFen, position: &Position, ply: usize| {
+        match operations {
+            Some(_) => fen.write_epd(position, out),
+            None => fen.write(position, out),
+        }
+        labels.iter().for_each(|labels| labels.write(position, ply, out));
         out.push(b'\n');
     };
-    if game.verdict.plies == 0 {
-        write(last, game.tag(epd::OPERATIONS_TAG).unwrap_or_default());
-    } else if every_move {
-        let mut position = game.start().unwrap_or(last).clone();
-        let mut fen = IncrementalFen::new(&position);
-        for mv in game.moves() {
-            position.apply(mv);
-            fen.update(mv, &position);
-            if as_epd {
-                fen.write_epd(&position, out)
-            } else {
-                fen.write(&position, out)
-            }
-            out.push(b'\n');
-        }
-    } else {
-        write(last, "");
+    if !every_move {
+        return write(&mut IncrementalFen::new(last), last, plies);
     }
+    let mut position = game.start().unwrap_or(last).clone();
+    let mut fen = IncrementalFen::new(&position);
+    for (ply, mv) in (1..).zip(game.moves()) {
+        position.apply(mv);
+        fen.update(mv, &position);
+        if game.is_ply_chosen(ply) {
+            write(&mut fen, &position, ply);
+        }
+    }
+}
+
+/// The operations of a position that is a game of its own: the `labels` that it lacks, and those that it was read with.
+fn own_operations(game: &Game, position: &Position, labels: Option<&Labels<'_>>) -> String {
+    let own = game.tag(epd::OPERATIONS_TAG).unwrap_or_default();
+    let mut added = Vec::new();
+    labels.iter().for_each(|labels| labels.write(position, 0, &mut added));
+    let added = String::from_utf8_lossy(&added);
+    let lacking = epd::operations(&added).filter(|it| epd::operations(own).all(|own| own.opcode != it.opcode));
+    lacking.map(|it| format!("{} {}; ", it.opcode, it.operands)).chain([own.to_owned()]).collect()
 }
 
 fn write_epd(position: &Position, operations: &str, out: &mut Vec<u8>) {
@@ -82,18 +97,7 @@ pub fn write_uci(game: &Game, out: &mut Vec<u8>) {
     }
     if game.verdict.plies > 0 {
         out.extend_from_slice(b" moves ");
-        push_moves(game, Notation::Uci, out);
+        game.push_moves(Notation::Uci, out);
     }
     out.push(b'\n');
-}
-
-/// Appends the main line in UCI, or else in SAN, with spaces between the moves.
-#[inline(always)]
-pub fn push_moves(game: &Game, notation: Notation, out: &mut Vec<u8>) {
-    let (before, chess960) = (out.len(), game.is_chess960());
-    for (Played { mv, san }, _) in game.main_line().moves() {
-        let text = if notation == Notation::Uci { ShortText::uci(mv, chess960) } else { ShortText::san(san) };
-        text.then(ShortText::new(b" ")).push_to(out);
-    }
-    out.truncate(before.max(out.len().saturating_sub(1)));
 }

@@ -87,6 +87,11 @@ impl Date {
         self.day
     }
 
+    /// A game's date, given the value of each of its tags: `Date`, or else `UTCDate`, whichever can be read.
+    pub(crate) fn of_tags<'a>(tag: impl Fn(&str) -> Option<&'a str>) -> Option<Date> {
+        tag("Date").and_then(Date::read).or_else(|| Date::read(tag("UTCDate")?))
+    }
+
     /// Like [`str::parse`], but without the cost of wording an error.
     pub(crate) fn read(text: &str) -> Option<Date> {
         Date::from_standard_spelling(text)

@@ -4,6 +4,7 @@ mod date;
 mod termination;
 mod time_control;
 mod time_control_words;
+pub mod timestamp;
 
 pub use date::Date;
 pub use termination::Termination;
@@ -60,6 +61,11 @@ pub fn decimal(text: &str) -> Option<f64> {
         Ok(whole) => Some(whole.into()),
         Err(_) => text.parse().ok(),
     }
+}
+
+/// A FIDE id without its leading zeros, unless the tag is missing or a placeholder.
+pub fn fide_id(tag: Option<&str>) -> Option<&str> {
+    Some(tag?.trim().trim_start_matches('0')).filter(|id| !is_placeholder(id))
 }
 
 #[cfg(test)]

@@ -58,10 +58,9 @@ impl Arrangement {
 
     /// How much of each game must be read.
     pub fn detail(&self) -> Detail {
-        match self
-            .attributes()
-            .any(|it| matches!(it, Attribute::Key(GroupBy::Opening | GroupBy::Eco | GroupBy::FirstMove)))
-        {
+        match self.attributes().any(|it| {
+            matches!(it, Attribute::Key(GroupBy::Opening | GroupBy::Family | GroupBy::Eco | GroupBy::FirstMove))
+        }) {
             _ if self.dedupes => Detail::Annotations,
             true => Detail::Moves,
             false => Detail::Tags,

@@ -2,15 +2,7 @@
 
 use std::{fs, path::Path};
 
-use super::{SAMPLE, folder, run, run_in};
-
-/// The words of a shell line, in the form that `run_in` takes.
-fn words(line: &str) -> String {
-    let part = |(index, text): (usize, &str)| {
-        if index % 2 == 1 { format!("={}", text.replace(' ', "_")) } else { text.to_owned() }
-    };
-    line.split('"').enumerate().map(part).collect()
-}
+use super::{SAMPLE, folder, run, run_in, run_line_in};
 
 /// Whether `out` is `shown` line for line, where a line `…` stands for any number of lines.
 fn is_shown(shown: &[&str], out: &[&str]) -> bool {
@@ -29,12 +21,12 @@ fn run_examples(page: &str, folder: &Path) -> usize {
             fs::write(folder.join(name), text.split("END\n").next().unwrap()).unwrap();
         }
         for command in block.lines().filter_map(|line| line.strip_prefix("pgnkit ")) {
-            let run = run_in(folder, &words(command), "");
+            let run = run_line_in(folder, command, "");
             assert_eq!(run.exit, 0, "{command}: {}", run.err);
             examples += 1;
         }
         for (command, shown) in block.split("\n$ pgnkit ").skip(1).filter_map(|example| example.split_once('\n')) {
-            let out = run_in(folder, &words(command), "").out;
+            let out = run_line_in(folder, command, "").out;
             let [shown, own] = [shown, &out].map(|text| text.trim_end().lines().collect::<Vec<_>>());
             assert!(is_shown(&shown, &own), "{command}:\n{out}");
             examples += 1;
@@ -62,15 +54,16 @@ fn the_manuals_examples_run() {
 }
 
 #[test]
-fn the_counterparts_of_pgn_extracts_flags_run() {
-    let page = include_str!("../../../docs/pgn-extract.md");
-    let folder = folder(&[]);
-    let commands: Vec<&str> = page.split('`').filter_map(|code| code.strip_prefix("pgnkit ")).collect();
+fn the_commands_in_the_manuals_tables_run() {
+    let pages = [include_str!("../../../docs/pgn-extract.md"), include_str!("../../../docs/search.md")];
+    let folder = folder(&[("known.pgn", SAMPLE.as_bytes())]);
+    let codes = pages.iter().flat_map(|page| page.split('`'));
+    let commands: Vec<&str> = codes.filter_map(|code| code.strip_prefix("pgnkit ")).collect();
     for command in &commands {
-        let run = run_in(folder.path(), &words(command), SAMPLE);
+        let run = run_line_in(folder.path(), command, SAMPLE);
         assert_eq!(run.exit, 0, "{command}: {}", run.err);
     }
-    assert!(commands.len() > 20);
+    assert!(commands.len() > 80);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod conversation;
 mod convert;
 mod dedupe;
 mod docs;
+mod editing;
 mod encodings;
 mod engine;
 mod engine_match;
@@ -19,12 +20,14 @@ mod findings;
 #[cfg(unix)]
 mod in_place;
 mod inputs;
+mod names;
 mod output;
 #[cfg(unix)]
 mod outside_engine;
 mod packings;
 mod pages;
 mod parallel;
+mod pgn_extract;
 mod pipes;
 mod play;
 mod puzzles;
@@ -32,6 +35,7 @@ mod reasons;
 mod records;
 mod released;
 mod repair;
+mod search;
 mod shared_data;
 mod show;
 mod standings;
@@ -86,6 +90,33 @@ pub fn program() -> std::ffi::OsString {
 pub fn run_in(folder: &Path, command: &str, input: impl AsRef<[u8]>) -> Run {
     let words =
         command.split(' ').map(|word| word.strip_prefix('=').map_or(word.to_owned(), |word| word.replace('_', " ")));
+    run_words(folder, words, input)
+}
+
+/// The words of a line as a shell would split it, with single and double quotes.
+pub fn shell_words(line: &str) -> Vec<String> {
+    let (mut words, mut word, mut open_quote) = (Vec::new(), None::<String>, None);
+    for c in line.chars() {
+        match (open_quote, c) {
+            (None, ' ') => words.extend(word.take()),
+            (None, '"' | '\'') => (open_quote, word) = (Some(c), Some(word.unwrap_or_default())),
+            (Some(quote), c) if c == quote => open_quote = None,
+            _ => word.get_or_insert_default().push(c),
+        }
+    }
+    words.into_iter().chain(word).collect()
+}
+
+/// Runs the program in `folder`, with arguments that are written as for a shell.
+pub fn run_line_in(folder: &Path, line: &str, input: impl AsRef<[u8]>) -> Run {
+    run_words(folder, shell_words(line), input)
+}
+
+pub fn run_line(line: &str, input: impl AsRef<[u8]>) -> Run {
+    run_line_in(Path::new(env!("CARGO_MANIFEST_DIR")), line, input)
+}
+
+fn run_words(folder: &Path, words: impl IntoIterator<Item = String>, input: impl AsRef<[u8]>) -> Run {
     let mut program = assert_cmd::Command::new(program());
     let output = program.current_dir(folder).args(words).write_stdin(input.as_ref()).output().unwrap();
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();

@@ -45,7 +45,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         bail!("--interactive reads your answers from standard input, so the games must come from a file");
     }
     let format = output.format(format, choices::repair_formats(), RepairFormat::Pgn)?;
-    let repair = Repair::new(input.batch()?.select(selection.into())).format(format).pair(pair);
+    let repair = Repair::new(input.batch()?.select(selection.read(&input)?)).format(format).pair(pair);
     let mut console = Console::new(input.quiet, interactive || output.is_terminal());
     let result = if interactive {
         let mut dialogue = dialogue::Dialogue::default();

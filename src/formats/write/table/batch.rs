@@ -2,11 +2,14 @@
 
 use std::{ops::Range, sync::Arc};
 
-use arrow_array::{ArrayRef, BooleanArray, Float64Array, Int64Array, RecordBatch, StringArray};
+use arrow_array::{
+    ArrayRef, BooleanArray, Float64Array, Int64Array, RecordBatch, StringArray, TimestampMillisecondArray,
+    new_null_array,
+};
 use arrow_buffer::{BooleanBuffer, Buffer, NullBuffer, OffsetBuffer};
-use arrow_schema::{ArrowError, DataType, Field, Schema, SchemaRef};
+use arrow_schema::{ArrowError, DataType, Field, Schema, SchemaRef, TimeUnit};
 
-use super::{CellType, Column, buffer::ColumnBuffer};
+use super::{CellType, Column, ColumnBuffer};
 
 /// The rows of some games. It has no columns until it is first written to.
 #[derive(Default)]
@@ -64,6 +67,7 @@ pub fn schema(columns: &[Column]) -> SchemaRef {
         CellType::Integer => DataType::Int64,
         CellType::Float => DataType::Float64,
         CellType::Boolean => DataType::Boolean,
+        CellType::Timestamp => DataType::Timestamp(TimeUnit::Millisecond, Some("UTC".into())),
     };
     Arc::new(Schema::new(Vec::from_iter(columns.iter().map(|it| Field::new(&*it.name, data_type(it), true)))))
 }
@@ -83,7 +87,7 @@ type Piece<'a> = (&'a ColumnBuffer, Range<usize>);
 fn array(data_type: &DataType, pieces: &[Piece<'_>]) -> Result<ArrayRef, ArrowError> {
     let length: usize = pieces.iter().map(|(_, rows)| rows.len()).sum();
     let nulls = match pieces.iter().map(|(cells, rows)| cells.valid_count(rows.clone())).sum() {
-        0 => return Ok(null_array(data_type, length)),
+        0 => return Ok(new_null_array(data_type, length)),
         valid_count if valid_count == length => None,
         _ => Some(bitmap(&joined(pieces, |cells| &cells.is_valid)).into()),
     };
@@ -91,17 +95,12 @@ fn array(data_type: &DataType, pieces: &[Piece<'_>]) -> Result<ArrayRef, ArrowEr
         DataType::Int64 => Arc::new(Int64Array::try_new(joined(pieces, |cells| &cells.integers).into(), nulls)?),
         DataType::Float64 => Arc::new(Float64Array::try_new(joined(pieces, |cells| &cells.floats).into(), nulls)?),
         DataType::Boolean => Arc::new(BooleanArray::new(bitmap(&joined(pieces, |cells| &cells.booleans)), nulls)),
+        DataType::Timestamp(_, zone) => {
+            let times = TimestampMillisecondArray::try_new(joined(pieces, |cells| &cells.integers).into(), nulls)?;
+            Arc::new(times.with_timezone_opt(zone.clone()))
+        }
         _ => Arc::new(string_array(pieces, length, nulls)?),
     })
-}
-
-fn null_array(data_type: &DataType, length: usize) -> ArrayRef {
-    match data_type {
-        DataType::Int64 => Arc::new(Int64Array::new_null(length)),
-        DataType::Float64 => Arc::new(Float64Array::new_null(length)),
-        DataType::Boolean => Arc::new(BooleanArray::new_null(length)),
-        _ => Arc::new(StringArray::new_null(length)),
-    }
 }
 
 fn joined<T: Copy>(pieces: &[Piece<'_>], list: impl Fn(&ColumnBuffer) -> &Vec<T>) -> Vec<T> {

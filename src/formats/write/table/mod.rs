@@ -1,14 +1,12 @@
 //! The game table, with a row for each game, and the move table, with a row for each move of a main line.
 //!
-//! [`TableWriter`] works out the cells of the chosen [`columns`]. Those of the move table are made a game at a time and a
-//! column at a time, each in a loop of its own that fills a [`buffer`]. For CSV, TSV and JSON, a [`template`] then makes
+//! [`TableWriter`] works out the cells of the chosen columns. Those of the move table are made a game at a time and a
+//! column at a time, each in a loop of its own that fills a [`ColumnBuffer`]. For CSV, TSV and JSON, a [`template`] then makes
 //! rows of them. For Parquet they add up to a batch, which becomes an Arrow record batch.
 
 #[cfg(feature = "parquet")]
 mod batch;
-mod buffer;
-mod columns;
-mod moves;
+mod choice;
 #[cfg(feature = "parquet")]
 pub mod parquet;
 mod template;
@@ -18,50 +16,18 @@ mod text;
 
 #[cfg(feature = "parquet")]
 pub use batch::ColumnBatch;
-pub use columns::{Column, Rows, choose};
+pub use choice::choose;
 pub use text::{CsvRows, CsvSyntax, JsonRows, JsonSyntax};
 
-use self::{buffer::ColumnBuffer, moves::MoveRows, template::RowTemplate, text::TextSyntax};
+use self::{template::RowTemplate, text::TextSyntax};
+pub use crate::analysis::columns::{CellType, Column, Rows, Value};
 use crate::{
-    analysis::Review,
+    analysis::{
+        Review,
+        columns::{ColumnBuffer, MoveRows},
+    },
     game::{Detail, Game, ValueKinds},
 };
-
-/// The type of a column's cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CellType {
-    Text,
-    Integer,
-    Float,
-    Boolean,
-}
-
-/// One cell.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Value<'a> {
-    Null,
-    /// Any text, such as a user's, which the sink escapes as its format needs.
-    Text(&'a str),
-    /// Text that this program made, of ASCII characters that no format has to escape.
-    Plain(&'a [u8]),
-    Integer(i64),
-    Float(f64),
-    Boolean(bool),
-}
-
-impl<'a> Value<'a> {
-    pub fn text(text: Option<&'a str>) -> Value<'a> {
-        text.map_or(Value::Null, Value::Text)
-    }
-
-    pub fn integer(number: Option<impl TryInto<i64>>) -> Value<'a> {
-        number.and_then(|number| number.try_into().ok()).map_or(Value::Null, Value::Integer)
-    }
-
-    pub fn float(number: Option<f64>) -> Value<'a> {
-        number.map_or(Value::Null, Value::Float)
-    }
-}
 
 /// Collects rows, cell by cell from the left.
 pub trait RowSink {
@@ -129,6 +95,7 @@ impl TableWriter {
         }
         let Scratch { cell, column: cells, template } = scratch;
         let rows = MoveRows::new(game);
+        let count = rows.chosen_count();
         template.clear();
         for (index, column) in self.columns.iter().enumerate() {
             if let Some(value) = column.game_cell(game, review, cell) {
@@ -137,25 +104,27 @@ impl TableWriter {
                 cells.clear();
                 cells.cell_type = column.cell_type;
                 column.push_move_cells(&rows, review, cells);
-                template.push_column(syntax, index, cells, rows.len());
+                cells.retain_from(0, &game.chosen_moves);
+                template.push_column(syntax, index, cells, count);
             }
         }
-        template.write(syntax, rows.len(), out);
+        template.write(syntax, count, out);
     }
 
     /// Adds the rows of one game to `batch`.
     #[cfg(feature = "parquet")]
     pub fn write_batch(&self, game: &Game, review: Option<&Review>, scratch: &mut Scratch, batch: &mut ColumnBatch) {
         let rows = (self.rows == Rows::Moves).then(|| MoveRows::new(game));
-        let count = rows.as_ref().map_or(1, MoveRows::len);
-        let length = batch.row_count() + count;
+        let count = rows.as_ref().map_or(1, MoveRows::chosen_count);
+        let first_row = batch.row_count();
         for (column, cells) in self.columns.iter().zip(batch.buffers(self.columns.iter().map(|it| it.cell_type))) {
             if let Some(value) = column.game_cell(game, review, &mut scratch.cell) {
                 cells.push_repeated(value, count);
             } else if let Some(rows) = &rows {
                 column.push_move_cells(rows, review, cells);
+                cells.retain_from(first_row, &game.chosen_moves);
             }
-            cells.pad_to(length);
+            cells.pad_to(first_row + count);
         }
     }
 }

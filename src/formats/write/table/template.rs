@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
-use super::{CellType, Value, buffer::ColumnBuffer, text::TextSyntax};
+use super::{CellType, ColumnBuffer, Value, text::TextSyntax};
 use crate::notation::ShortText;
 
 /// Text is copied in fixed lengths, these two, since that takes a few instructions and any other length takes a call.
@@ -159,7 +159,7 @@ impl Slot {
             CellType::Integer => self.encode_short(&cells.integers, is_valid, null, ShortText::signed),
             CellType::Float => self.encode_short(&cells.floats, is_valid, null, whole),
             CellType::Boolean => self.encode_short(&cells.booleans, is_valid, null, truth),
-            CellType::Text => false,
+            CellType::Text | CellType::Timestamp => false,
         };
         if !is_done {
             self.text.clear();

@@ -35,6 +35,7 @@ pub fn random_games(seed: u64, count: usize) -> Vec<Game> {
         let date = format!("20{}.03.09", random.u8(10..30));
         writeln!(pgn, "[White \"{white}\"]\n[Date \"{date}\"]\n[TimeControl \"180+2\"]\n[FEN \"{position}\"]\n")
             .unwrap();
+        pgn.insert_str(pgn.len() - 1, &format!("[UTCDate \"{date}\"]\n[UTCTime \"12:00:00\"]\n"));
         let style = random.usize(..=NOTES.len() + 3);
         for mv in moves {
             let clock = format!("{{[%clk 0:0{}:{:02}]}}", random.u8(..4), random.u8(..60));

@@ -2,13 +2,13 @@
 
 use std::io::Write;
 
-use super::{RowSink, Value, buffer::ColumnBuffer};
+use super::{ColumnBuffer, RowSink, Value};
 use crate::{
     formats::{
         cells,
         write::{json, push_number},
     },
-    notation::ShortText,
+    notation::{ShortText, values::timestamp},
 };
 
 /// How one text format writes the parts of a row.
@@ -49,6 +49,7 @@ fn push_scalar(value: Value<'_>, out: &mut Vec<u8>) {
         Value::Integer(number) => push_number(number, out),
         Value::Float(number) => push_float(number, out),
         Value::Boolean(truth) => out.extend_from_slice(if truth { b"true" } else { b"false" }),
+        Value::Timestamp(time) => out.extend_from_slice(timestamp::iso(time).as_bytes()),
         Value::Null | Value::Text(_) | Value::Plain(_) => {}
     }
 }
@@ -143,6 +144,7 @@ impl TextSyntax for JsonSyntax<'_> {
         match value {
             Value::Null => self.null().push_to(out),
             Value::Text(text) => json::push(text, out),
+            Value::Timestamp(time) => json::push(&timestamp::iso(time), out),
             Value::Plain(bytes) => [b"\"", bytes, b"\""].iter().for_each(|part| out.extend_from_slice(part)),
             scalar => push_scalar(scalar, out),
         }

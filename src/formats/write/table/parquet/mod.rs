@@ -27,7 +27,7 @@ use std::{
 
 use arrow_schema::SchemaRef;
 use parquet::{
-    basic::{LogicalType, Repetition, Type as Physical},
+    basic::{LogicalType, Repetition, TimeUnit, Type as Physical},
     errors::{ParquetError, Result},
     file::{properties::WriterProperties, writer::SerializedFileWriter},
     schema::types,
@@ -101,6 +101,7 @@ fn parquet_schema(columns: &[Column]) -> Result<types::Type> {
         let (physical, logical) = match column.cell_type {
             CellType::Text => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
             CellType::Integer => (Physical::INT64, None),
+            CellType::Timestamp => (Physical::INT64, Some(LogicalType::timestamp(true, TimeUnit::MILLIS))),
             CellType::Float => (Physical::DOUBLE, None),
             CellType::Boolean => (Physical::BOOLEAN, None),
         };

@@ -8,7 +8,7 @@ use std::{collections::HashMap, hash::Hash};
 use arrow_array::{
     Array, ArrayRef, BooleanArray, StringArray,
     cast::AsArray,
-    types::{Float64Type, Int64Type},
+    types::{Float64Type, Int64Type, TimestampMillisecondType},
 };
 use arrow_buffer::BooleanBuffer;
 use arrow_schema::DataType;
@@ -48,6 +48,10 @@ impl Page {
             DataType::Int64 => {
                 let numbers = &array.as_primitive::<Int64Type>().values()[..];
                 index_numbers(array, |row| numbers[row] as u64)
+            }
+            DataType::Timestamp(..) => {
+                let times = &array.as_primitive::<TimestampMillisecondType>().values()[..];
+                index_numbers(array, |row| times[row] as u64)
             }
             DataType::Float64 => {
                 let numbers = &array.as_primitive::<Float64Type>().values()[..];

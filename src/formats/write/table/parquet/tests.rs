@@ -51,6 +51,7 @@ impl RowSink for Vec<Field> {
             Value::Text(text) => Field::Str(text.into()),
             Value::Plain(text) => Field::Str(String::from_utf8_lossy(text).into()),
             Value::Integer(number) => Field::Long(number),
+            Value::Timestamp(time) => Field::TimestampMillis(time),
             Value::Float(number) => Field::Double(number),
             Value::Boolean(truth) => Field::Bool(truth),
         });
@@ -84,7 +85,7 @@ fn read(file: Bytes) -> Vec<Field> {
 /// A key that sorts as `field` does, with its bytes second.
 fn sortable(field: &Field) -> Option<(f64, ByteArray)> {
     match field {
-        Field::Long(number) => Some((*number as f64, number.as_bytes().into())),
+        Field::Long(number) | Field::TimestampMillis(number) => Some((*number as f64, number.as_bytes().into())),
         Field::Double(number) => Some((*number, number.as_bytes().into())),
         Field::Bool(truth) => Some((0.0, truth.as_bytes().into())),
         Field::Str(text) => Some((0.0, text.as_str().into())),
@@ -95,7 +96,7 @@ fn sortable(field: &Field) -> Option<(f64, ByteArray)> {
 #[test]
 fn every_cell_is_read_back() {
     let games = random_games(6, 40);
-    for table in [table(Rows::Moves, MOVE_COLUMNS), table(Rows::Games, "default")] {
+    for table in [table(Rows::Moves, MOVE_COLUMNS), table(Rows::Games, "default,timestamp")] {
         let mut expected = Vec::new();
         games.iter().for_each(|game| write_plainly(&table, game, &mut expected));
         for limits in [LIMITS, SMALL, Limits { page_bytes: 1, row_group_rows: 500, ..SMALL }] {

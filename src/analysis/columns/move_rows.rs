@@ -3,12 +3,13 @@
 use std::cell::OnceCell;
 
 use crate::{
+    analysis::judge::{self, START_SCORE},
     game::{
         Annotations, Game, Played, Plies,
         comment_data::{self, CommentData},
     },
     notation::score::Score,
-    rules::{Ending, Move, Position},
+    rules::{Color, Ending, Move, Position},
 };
 
 /// What holds in the position after a move.
@@ -40,6 +41,33 @@ impl<'a> MoveRows<'a> {
 
     pub fn len(&self) -> usize {
         self.moves.len()
+    }
+
+    /// How many of the moves are written, where an expression has chosen among them.
+    pub fn chosen_count(&self) -> usize {
+        match &self.game.chosen_moves[..] {
+            [] => self.len(),
+            chosen => chosen.iter().take(self.len()).filter(|&&is_chosen| is_chosen).count(),
+        }
+    }
+
+    pub fn start(&self) -> Position {
+        self.game.start().cloned().unwrap_or_default()
+    }
+
+    /// The side that moves first, and the other.
+    pub fn movers(&self) -> [Color; 2] {
+        let first = self.game.start().map_or(Color::White, Position::turn);
+        [first, !first]
+    }
+
+    /// What `value` gives for the start, and then for the position after each move.
+    pub fn map_positions<T>(&self, value: impl Fn(&Position) -> T) -> impl Iterator<Item = T> {
+        let mut position = self.start();
+        std::iter::once(value(&position)).chain(self.played().map(move |played| {
+            position.apply(played.mv);
+            value(&position)
+        }))
     }
 
     pub fn played(&self) -> impl ExactSizeIterator<Item = Played> + Clone {
@@ -76,6 +104,22 @@ impl<'a> MoveRows<'a> {
     pub fn scores(&self) -> impl Iterator<Item = Option<Score>> + Clone {
         let standings = if self.comment_data().any(|data| data.score.is_some()) { self.standings() } else { &[] };
         self.comment_data().zip(standings).map(|(data, standing)| data.score_if_unfinished(|| standing.ending))
+    }
+
+    /// For each move, the scores before and after it from the mover's side, if the file has both. It is empty if no move
+    /// has a score.
+    pub fn score_changes(&self) -> Vec<Option<[Score; 2]>> {
+        let movers = self.movers();
+        let mut last = (self.start() == Position::default()).then_some(START_SCORE);
+        let mut is_finished = false;
+        let change = |(index, score): (usize, Option<Score>)| {
+            let mover = movers[index % 2];
+            let by_rule = judge::final_score(self.standings()[index].ending, !mover);
+            let before = std::mem::replace(&mut last, by_rule.or(score));
+            let was_finished = std::mem::replace(&mut is_finished, by_rule.is_some());
+            Some([before.filter(|_| !was_finished)?, last?].map(|score| score.flipped_if(mover == Color::Black)))
+        };
+        self.scores().enumerate().map(change).collect()
     }
 }
 

@@ -29,6 +29,11 @@ fn extend<T: Default>(list: &mut Vec<T>, is_valid: &mut Vec<bool>, values: impl 
     list.extend(values.map(Option::unwrap_or_default));
 }
 
+fn retain<T>(list: &mut Vec<T>, first_row: usize, chosen: &[bool]) {
+    let tail = list.split_off(first_row.min(list.len()));
+    list.extend(tail.into_iter().zip(chosen).filter_map(|(value, &is_chosen)| is_chosen.then_some(value)));
+}
+
 impl ColumnBuffer {
     pub fn new(cell_type: CellType) -> ColumnBuffer {
         ColumnBuffer {
@@ -69,6 +74,7 @@ impl ColumnBuffer {
         match self.cell_type {
             _ if !self.is_valid[row] => Value::Null,
             CellType::Integer => Value::Integer(self.integers[row]),
+            CellType::Timestamp => Value::Timestamp(self.integers[row]),
             CellType::Float => Value::Float(self.floats[row]),
             CellType::Boolean => Value::Boolean(self.booleans[row]),
             CellType::Text if self.is_plain => Value::Plain(text()),
@@ -81,7 +87,7 @@ impl ColumnBuffer {
         let length = self.len() + count;
         self.is_valid.resize(length, !matches!(value, Value::Null));
         match (value, self.cell_type) {
-            (Value::Integer(number), _) => self.integers.resize(length, number),
+            (Value::Integer(number) | Value::Timestamp(number), _) => self.integers.resize(length, number),
             (Value::Float(number), _) => self.floats.resize(length, number),
             (Value::Boolean(truth), _) => self.booleans.resize(length, truth),
             (Value::Plain(text), _) => {
@@ -92,7 +98,7 @@ impl ColumnBuffer {
                 self.is_plain = false;
                 self.repeat_text(text.as_bytes(), count);
             }
-            (Value::Null, CellType::Integer) => self.integers.resize(length, 0),
+            (Value::Null, CellType::Integer | CellType::Timestamp) => self.integers.resize(length, 0),
             (Value::Null, CellType::Float) => self.floats.resize(length, 0.0),
             (Value::Null, CellType::Boolean) => self.booleans.resize(length, false),
             (Value::Null, CellType::Text) => self.offsets.resize(length + 1, self.text.len()),
@@ -115,6 +121,32 @@ impl ColumnBuffer {
         if self.len() < length {
             self.push_repeated(Value::Null, length - self.len());
         }
+    }
+
+    /// Of the cells from `first_row` on, keeps those that are `chosen`. An empty list chooses all.
+    #[inline]
+    pub fn retain_from(&mut self, first_row: usize, chosen: &[bool]) {
+        if chosen.is_empty() {
+            return;
+        }
+        if self.cell_type == CellType::Text {
+            let ends = self.offsets.split_off(first_row + 1);
+            let mut start = self.offsets[first_row];
+            let mut kept_end = start;
+            for (end, &is_chosen) in ends.into_iter().zip(chosen) {
+                if is_chosen {
+                    self.text.copy_within(start..end, kept_end);
+                    kept_end += end - start;
+                    self.offsets.push(kept_end);
+                }
+                start = end;
+            }
+            self.text.truncate(kept_end);
+        }
+        retain(&mut self.is_valid, first_row, chosen);
+        retain(&mut self.integers, first_row, chosen);
+        retain(&mut self.floats, first_row, chosen);
+        retain(&mut self.booleans, first_row, chosen);
     }
 
     /// Adds integers. One that is too large for the column becomes null.
