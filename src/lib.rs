@@ -52,8 +52,8 @@ pub use analysis::{Judgement, Motif, MoveReview, Opening, Openings, OpeningsErro
 #[doc(hidden)]
 pub use engine::train::{make_pieces, train};
 pub use engine::{
-    Analysis, ELO_RANGE, Engine, EngineError, EngineErrorKind, EngineOptions, Level, Limit, PrincipalVariation,
-    UciOptions, uci_server::serve_uci,
+    Analysis, Book, BookError, ELO_RANGE, Engine, EngineError, EngineErrorKind, EngineOptions, Level, Limit,
+    PrincipalVariation, UciOptions, uci_server::serve_uci,
 };
 pub use formats::{
     InputFormat,

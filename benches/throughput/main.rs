@@ -1,7 +1,7 @@
 //! Times pgnkit beside `pgn-reader` with `shakmaty` on the same file, and beside `pgn-extract`, python-chess and `zstd`
 //! where they are installed.
 //!
-//! `cargo bench --bench throughput -- [FILE] [--mb 100] [--runs 5] [--only WORD,WORD] [--python PATH] [--scaling]`
+//! `cargo bench --bench throughput -- [FILE] [--mb 100] [--runs 5] [--only WORD,WORD] [--python PATH] [--scaling] [--tree]`
 //!
 //! FILE is repeated to the given size; without one, random games are. Every contender runs as a process of its own,
 //! in turn, and its fastest run counts. CPU time and peak memory need GNU time.
@@ -13,6 +13,7 @@ mod peer;
 #[path = "../../tests/suite/random_games.rs"]
 mod random_games;
 mod scaling;
+mod tree;
 
 use std::{
     env,
@@ -41,6 +42,9 @@ struct Args {
     /// Time two jobs against one, in place of the other programs
     #[arg(long)]
     scaling: bool,
+    /// Time the opening tree, in place of the other commands
+    #[arg(long)]
+    tree: bool,
     /// Be the pgn-reader contender
     #[arg(long, hide = true)]
     as_peer: bool,
@@ -145,6 +149,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Ok(());
     }
     let (folder, sample) = (tempfile::tempdir()?, sample(&args)?);
+    if args.tree {
+        return tree::run(&args, Path::new(env!("CARGO_BIN_EXE_pgnkit")), &sample, folder.path());
+    }
     let (input, copies) = (folder.path().join("games.pgn"), (args.mb * 1_000_000).div_ceil(sample.len()).max(1));
     inputs::write_plain_and_zstd(&sample.repeat(copies), &input)?;
     if args.scaling {

@@ -10,6 +10,7 @@ mod hash;
 pub mod judge;
 pub mod motifs;
 mod names;
+pub mod opening_tree;
 mod openings;
 pub mod order;
 pub mod own_scores;

@@ -11,7 +11,7 @@ use crate::{
         operations::{self, Answer},
     },
     notation::{epd, score::Score},
-    rules::{Draws, Ending, Position},
+    rules::{Draws, Ending, Move, Position},
 };
 
 /// One of the best moves in a position.
@@ -63,18 +63,26 @@ pub fn suggest(
     let moves: Vec<_> = game.moves().collect();
     all.retain(|it| game.is_ply_chosen(it.ply));
     let unfinished: Vec<usize> = all.iter().filter(|it| it.ending.is_none()).map(|it| it.ply).collect();
-    let analyses = engine.analyse_plies(start, &moves, &unfinished, lines, is_cancelled)?;
+    let analyses = engine.choose_moves(start, &moves, &unfinished, lines, is_cancelled)?;
     for (suggested, analysis) in all.iter_mut().filter(|it| it.ending.is_none()).zip(analyses) {
         let Suggested { ply, position, choices, .. } = suggested;
         let operations = game.tag(epd::OPERATIONS_TAG).filter(|_| *ply == 0).unwrap_or_default();
+        let book_moves = engine.book().map_or(Vec::new(), |book| book.moves(position));
         choices.extend(analysis.variations.into_iter().map(|variation| Choice {
             nodes: analysis.nodes,
-            reason: reasons::for_move(position, &variation),
+            reason: book_reason(&book_moves, &variation).unwrap_or_else(|| reasons::for_move(position, &variation)),
             solves: solves(position, &variation, operations),
             variation,
         }));
     }
     Ok(all)
+}
+
+/// The reason for a move that is among `book_moves`, with its share of their weights.
+fn book_reason(book_moves: &[(Move, u16)], variation: &PrincipalVariation) -> Option<String> {
+    let &(_, weight) = book_moves.iter().find(|&&(mv, _)| mv == variation.first_move())?;
+    let total: f64 = book_moves.iter().map(|&(_, weight)| f64::from(weight)).sum();
+    Some(format!("is a book move, with {:.0}% of the weight", 100.0 * f64::from(weight) / total))
 }
 
 /// The name that an EPD gives its position.

@@ -5,6 +5,8 @@
 //! share, and [`uci_server`] offers the built-in one to other programs over UCI.
 
 mod bench;
+mod book;
+mod book_moves;
 mod error;
 mod eval;
 mod level;
@@ -18,6 +20,7 @@ mod transposition;
 mod uci_client;
 pub mod uci_server;
 
+pub use book::{Book, BookError};
 pub use error::{EngineError, EngineErrorKind};
 pub use level::{ELO_RANGE, Level, Player};
 pub use options::{DEFAULT_NODES, EngineOptions, Limit, UciOptions};

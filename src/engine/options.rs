@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use super::Level;
+use super::{Book, Level};
 
 /// The positions that are searched for a move if no limit is set.
 pub const DEFAULT_NODES: u64 = 120_000;
@@ -30,6 +30,8 @@ pub struct EngineOptions {
     pub limit: Limit,
     /// The UCI engine to run in place of the built-in one.
     pub uci: Option<UciOptions>,
+    /// An opening book. Its moves come first in an analysis, and a review never calls one of them a mistake.
+    pub book: Option<Book>,
 }
 
 /// An engine that is a program of its own, and speaks the Universal Chess Interface (UCI).

@@ -8,7 +8,7 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    Analyser, Analysis, EngineError, EngineErrorKind, EngineOptions, Level, Limit, Player, Query, Searcher,
+    Analyser, Analysis, Book, EngineError, EngineErrorKind, EngineOptions, Level, Limit, Player, Query, Searcher,
     uci_client::{UciEngine, end_all_engines},
 };
 use crate::rules::{Move, Position};
@@ -63,12 +63,12 @@ impl Engine {
     }
 
     /// Finds the best `lines` moves in `position`. It gives at least one, unless there is no legal move, and at most
-    /// [`Engine::most_lines`].
+    /// [`Engine::most_lines`]. If the engine has a book, the book's moves come first, and all of them can be given.
     pub fn analyse(&self, position: &Position, lines: usize) -> Result<Analysis, EngineError> {
         if position.move_list().is_empty() {
             return Ok(Analysis::default());
         }
-        Ok(self.analyse_plies(position, &[], &[0], lines, &|| false)?.pop().unwrap_or_default())
+        Ok(self.choose_moves(position, &[], &[0], lines, &|| false)?.pop().unwrap_or_default())
     }
 
     /// The error that has stopped this engine, if one has.
@@ -81,6 +81,10 @@ impl Engine {
     pub(crate) fn review_limits(&self) -> Option<(Limit, Limit)> {
         let EngineOptions { uci: None, level: Level::Best, elo: None, limit, .. } = self.options else { return None };
         Some((limit.third(), limit))
+    }
+
+    pub(crate) fn book(&self) -> Option<&Book> {
+        self.options.book.as_ref()
     }
 
     /// The limit for one position.

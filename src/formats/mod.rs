@@ -5,6 +5,7 @@ pub mod cells;
 pub mod findings;
 mod html;
 pub mod names;
+pub mod opening_tree;
 pub mod puzzles;
 mod read;
 mod repair;

@@ -77,6 +77,14 @@ impl MoveText {
         MoveText::default().with_move(notation, mv, san, chess960)
     }
 
+    /// `mv` as engines write it.
+    #[inline]
+    pub fn uci(mv: Move, chess960: bool) -> MoveText {
+        let mut text = MoveText::default();
+        text.push_uci(mv, chess960);
+        text
+    }
+
     /// Spells out every part of a written move, with English piece letters.
     pub fn spell(written_move: WrittenMove) -> MoveText {
         let mut text = MoveText::default();
@@ -245,8 +253,6 @@ impl Position {
 
     /// `mv` as engines write it. Castling is `e1g1`, but in Chess960 the king takes its rook. A null move is `0000`.
     pub fn uci(&self, mv: Move) -> String {
-        let mut text = MoveText::default();
-        text.push_uci(mv, self.is_chess960());
-        text.to_string()
+        MoveText::uci(mv, self.is_chess960()).to_string()
     }
 }

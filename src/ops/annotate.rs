@@ -89,6 +89,8 @@ impl Annotate {
             keeps_review: encoder.export.is_page(),
         };
         let mut run = Run::new(self.batch, watcher)?;
+        let book = self.engine.iter().flat_map(|engine| &engine.book).map(|book| book.path().to_owned());
+        let protected: Vec<PathBuf> = tables.into_iter().chain(book).collect();
         let engine = self.engine.filter(|_| encoder.export.shows_review());
         let engine = engine.map(|options| start_engine(&options, 1, run.watcher)).transpose()?;
         if engine.is_some() {
@@ -101,7 +103,7 @@ impl Annotate {
             (true, false) => ReviewScope::OnlyScores,
         };
         let job = AnnotateJob { encoder: &encoder, annotator, engine, scope, cancellation };
-        output.write(run, &job, &encoder, &tables)
+        output.write(run, &job, &encoder, &protected)
     }
 }
 

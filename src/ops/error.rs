@@ -100,6 +100,9 @@ pub enum Error {
         /// The file's name.
         file: String,
     },
+    /// An opening tree cannot be made as it was asked for.
+    #[error(transparent)]
+    OpeningTree(#[from] super::OpeningTreeError),
     /// There are no statistics to merge.
     #[error("there is nothing to merge")]
     NothingToMerge,

@@ -1,5 +1,5 @@
 //! The things that a user does with games, one file for each: [`Validate`], [`Convert`], [`Annotate`], [`Suggest`],
-//! [`Puzzles`], [`Repair`], [`Filter`], [`Stats`], [`Standings`], [`Names`] and [`Show`].
+//! [`Puzzles`], [`Repair`], [`Filter`], [`Stats`], [`Standings`], [`Tree`], [`Names`] and [`Show`].
 //!
 //! Each operation is a builder that starts from a [`Batch`](crate::Batch), which says what is read, how, and which games
 //! are chosen. Its `run` or `write` takes a [`Watcher`], which hears of findings and progress and may stop the work;
@@ -32,6 +32,7 @@ mod statistics;
 mod stats;
 mod suggest;
 mod totals;
+mod tree;
 mod validate;
 mod watcher;
 
@@ -50,18 +51,20 @@ pub use standings::Standings;
 pub use statistics::{GroupFigures, Statistics, StatsFormat};
 pub use stats::Stats;
 pub use suggest::{Suggest, Suggested};
+pub use tree::{Against, Compared, OpeningMove, OpeningTree, OpeningTreeError, Tree, TreeFormat};
 pub use validate::{ReportFormat, Validate};
 pub use watcher::{Notice, Watcher, WatcherError};
 
 pub use crate::{
     analysis::{
         editing::{EditError, Renames},
+        opening_tree::{Departure, DepartureKind},
         order::SortKey,
         spellings::NameGroup,
         standings::{RankedPlayer, Ranking, TieBreak},
         stats::{GroupBy, Sprt},
     },
-    formats::{puzzles::PuzzleFormat, write::epd_labels::EpdOperation},
+    formats::{opening_tree::departures::DepartureCounts, puzzles::PuzzleFormat, write::epd_labels::EpdOperation},
     io::{Destination, OutputError},
 };
 

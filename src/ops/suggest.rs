@@ -83,7 +83,9 @@ impl Suggest {
             guards_cells: !run.batch.raw_cells,
             cancellation: run.batch.cancellation.clone(),
         };
-        let mut output = run.open_main(destination.into(), Purpose::Report)?;
+        let destination = destination.into();
+        self.engine.book.iter().for_each(|book| run.files(&destination).protect(book.path()));
+        let mut output = run.open_main(destination, Purpose::Report)?;
         let failure = output.failure();
         if self.format == ReportFormat::Csv {
             writeln!(output, "{}", suggestions::COLUMNS.join(",")).map_err(&failure)?;

@@ -23,4 +23,4 @@ pub use callbacks::Event;
 pub use cancellation::Cancellation;
 pub use delivery::{Delivery, Progress};
 pub use games::{Games, ReadError};
-pub use job::{Job, PendingGame, ValidateJob};
+pub use job::{Job, MapJob, PendingGame, ValidateJob};

@@ -50,6 +50,6 @@ impl Session {
     /// A new game after this finished one, from the same start and against the same opponent, with the colours changed.
     pub fn rematch(&self) -> Result<Session, PlayError> {
         self.end().ok_or(PlayError::NotOver)?;
-        Ok(Session::new(self.settings.for_rematch(), self.start.clone()))
+        Ok(Session { book: self.book.clone(), ..Session::new(self.settings.for_rematch(), self.start.clone()) })
     }
 }

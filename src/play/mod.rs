@@ -14,6 +14,7 @@
 //! ```
 
 mod advice;
+mod book;
 mod coaching;
 mod end;
 mod error;

@@ -3,7 +3,7 @@
 //! The user may edit a save in another program. So the game that was read is kept and updated, with whatever tags and
 //! *notes* (comments, NAGs and variations) they have added.
 
-use super::{GameEnd, Session, Settings};
+use super::{GameEnd, Session, Settings, book::SessionBook};
 use crate::{
     engine::Level,
     game::{Game, LineBuilder, Options},
@@ -107,6 +107,10 @@ impl SavedGame {
             Some(elo) => game.set_tag("PgnkitElo", &elo.to_string()),
             None => game.remove_tag("PgnkitElo"),
         }
+        match session.book_path() {
+            Some(path) => game.set_tag("PgnkitBook", &path.to_string_lossy()),
+            None => game.remove_tag("PgnkitBook"),
+        }
         SavedGame { session: session.clone(), game }
     }
 }
@@ -147,5 +151,6 @@ fn session_of(game: &Game) -> Result<Session, String> {
         // A win that the board does not explain was a resignation.
         resigned: game.result().winner().filter(|_| game.ending().is_none()).map(|winner| !winner),
         date: game.date().map_or("????.??.??".to_owned(), |date| date.pgn()),
+        book: game.tag("PgnkitBook").map(SessionBook::named),
     })
 }

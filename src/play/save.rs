@@ -12,7 +12,7 @@ use std::{
 
 use tempfile::NamedTempFile;
 
-use super::{SaveError, Session, lock::SaveLock, record::SavedGame};
+use super::{SaveError, Session, book::SessionBook, lock::SaveLock, record::SavedGame};
 
 /// A file of more bytes than this is not read, since no game played by hand comes near it.
 const LARGEST_SAVE: u64 = 4 << 20;
@@ -98,7 +98,8 @@ impl SaveFile {
         let (target, lock) = lock(&path)?;
         let bytes = contents(&path)?.ok_or_else(|| SaveError::Missing(path.clone()))?;
         let game = read(&bytes).map_err(|cause| SaveError::Damaged(path.clone(), cause))?;
-        let session = game.session.clone();
+        let mut session = game.session.clone();
+        session.book.iter_mut().for_each(SessionBook::open);
         Ok((SaveFile::new(path, target, lock, KnownContents { bytes, game }), session))
     }
 

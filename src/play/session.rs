@@ -2,7 +2,7 @@
 
 use std::time::SystemTime;
 
-use super::{GameEnd, PlayError, Settings, record::SavedGame};
+use super::{GameEnd, PlayError, Settings, book::SessionBook, record::SavedGame};
 use crate::{
     engine::{DEFAULT_NODES, Limit, Player, PrincipalVariation, Query, Searcher},
     game::Game,
@@ -34,6 +34,7 @@ pub struct Session {
     pub(super) resigned: Option<Color>,
     /// The day on which the game began, as a `Date` tag has it.
     pub(super) date: String,
+    pub(super) book: Option<SessionBook>,
 }
 
 impl Session {
@@ -41,7 +42,7 @@ impl Session {
     pub fn new(settings: Settings, start: Position) -> Session {
         let days = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs() / 86_400);
         let date = Date::after_epoch(days).pgn();
-        Session { settings, start, moves: Vec::new(), hints: 0, undos: 0, resigned: None, date }
+        Session { settings, start, moves: Vec::new(), hints: 0, undos: 0, resigned: None, date, book: None }
     }
 
     /// Who plays, and how well the CPU does.
@@ -165,7 +166,8 @@ impl Session {
     /// clone in another thread and stay responsive.
     pub fn cpu_move(&self) -> Option<Move> {
         let player = Player { level: self.settings.level(), elo: self.settings.elo(), seed: self.settings.seed() };
-        self.is_cpus_turn().then(|| self.search(player))?.map(|variation| variation.moves[0])
+        let from_book = || self.book()?.choose(&self.position(), player.seed, |_| true);
+        self.is_cpus_turn().then(|| from_book().or_else(|| Some(self.search(player)?.moves[0])))?
     }
 
     /// Takes back a person's last move, with any reply by the CPU, and returns those moves in the order played.

@@ -44,7 +44,7 @@ impl Wing {
     }
 
     /// Where the rook lands.
-    pub(super) fn rook_target(self, rank: Rank) -> Square {
+    pub(crate) fn rook_target(self, rank: Rank) -> Square {
         Square::new(self.pick(File::F, File::D), rank)
     }
 }

@@ -115,8 +115,36 @@ async function report(page) {
   page.checkLooks();
 }
 
+async function tree(page) {
+  const { view, all, one, box, text, check, press, pieceOn, follow, isInSight } = page;
+  const rows = () => all("button.move").map(row => `${row.children[0].textContent} ${row.children[1].textContent}`).join();
+  const touch = square => {
+    const { left, top, width } = box("#board"), [file, rank] = [square.charCodeAt(0) - 96.5, 8.5 - square[1]];
+    one("#board").dispatchEvent(new view.MouseEvent("click", { clientX: left + (width * file) / 8, clientY: top + (width * rank) / 8, bubbles: true }));
+  };
+  check("the first moves have their games and results", rows() === "d4! 2,c4 1" && text(".results") === "50%50%");
+  check("board, buttons and moves are in sight together", ["#board", "#controls", "button.move"].every(isInSight));
+  one("button.move").click();
+  check("a click plays a move, whose comment is shown as text", pieceOn("d4") === "white-pawn" && text("#moves p") === "<img src=y>");
+  check("a name is shown as text", text(".example").startsWith("<img src=x><"));
+  page.checkLooks();
+  for (const key of ["ArrowLeft", "ArrowDown", "ArrowRight"]) press(key);
+  check("keys choose and play another move", pieceOn("c4") === "white-pawn" && !pieceOn("d4") && text("#title") === "English Opening");
+  for (const square of ["e7", "e6", "d4", "g8", "f6"]) touch(square);
+  check("a transposition has the moves of both orders", rows() === "Nc3 2,g3 1,Nf3 1" && view.location.hash === "#c4,e6,d4,Nf6");
+  all(".example")[2].click();
+  check("an example opens in this position", text("#title").startsWith("Gamma") && text("#moves .current") === "Nf6");
+  for (const key of ["ArrowRight", "ArrowRight"]) press(key);
+  check("it goes on past the tree", pieceOn("b6") === "black-pawn" && one("#next").disabled);
+  page.checkLooks();
+  press("Escape");
+  check("the tree is back where it was", rows().startsWith("Nc3") && !pieceOn("f3"));
+  await follow("#d4,Nf6,c4,e6,g3");
+  check("a link leads to the end of a line", pieceOn("g3") === "white-pawn" && text("#moves").includes("ends here") && text(".example").includes("1/2-1/2"));
+}
+
 async function empty({ text, check }) {
   check("an empty result says so", /no (game|puzzle)/i.test(text("main")));
 }
 
-runChecks({ review, ownScores, puzzles, report, empty });
+runChecks({ review, ownScores, puzzles, report, tree, empty });

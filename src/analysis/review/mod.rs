@@ -80,6 +80,11 @@ pub fn review(
     let moves: Vec<Move> = game.moves().collect();
     // Here a ply is an index: `positions[ply]` is the position before `moves[ply]`.
     let mut positions = known_scores(game, scope != ReviewScope::Fresh);
+    if let Some(book) = engine.book() {
+        for (scored, mv) in positions.iter_mut().zip(&moves) {
+            scored.follows_book = book.moves(&scored.position).iter().any(|(own, _)| own == mv);
+        }
+    }
     let is_needed = |ply: usize| positions[ply].score.is_none() || scope == ReviewScope::Fresh && ply < moves.len();
     let needed: Vec<usize> = (0..positions.len()).filter(|&ply| !moves.is_empty() && is_needed(ply)).collect();
     let mut passes = Passes { engine, start, moves: &moves, positions: &mut positions, is_cancelled };

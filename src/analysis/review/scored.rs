@@ -26,6 +26,8 @@ pub struct ScoredPosition {
     pub is_given: bool,
     /// Whether it has had the deeper look.
     pub is_deep: bool,
+    /// Whether the move that the game plays here is in the engine's book.
+    pub follows_book: bool,
 }
 
 impl ScoredPosition {
@@ -42,6 +44,7 @@ impl ScoredPosition {
             variations: Vec::new(),
             is_given: score.is_some(),
             is_deep: false,
+            follows_book: false,
         }
     }
 
@@ -83,5 +86,5 @@ pub fn known_scores(game: &Game, reuses_evals: bool) -> Vec<ScoredPosition> {
 
 pub fn judge_by_scores(before: &ScoredPosition, after: &ScoredPosition) -> Option<Judgement> {
     let us = before.position.turn();
-    judge::judge(before.score_for(us), after.score_for(us))
+    judge::judge(before.score_for(us), after.score_for(us)).filter(|_| !before.follows_book)
 }

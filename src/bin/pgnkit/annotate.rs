@@ -11,7 +11,7 @@ use pgnkit::{
 use crate::{
     Exit, choices,
     console::Console,
-    engine_flags::EngineFlags,
+    engine_flags::{BookFlag, EngineFlags},
     input_flags::Input,
     output_flags::{GameOutputFlags, TableFlags},
     selection_flags::SelectionFlags,
@@ -52,6 +52,8 @@ pub struct Args {
     #[command(flatten)]
     engine: EngineFlags,
     #[command(flatten)]
+    book: BookFlag,
+    #[command(flatten)]
     selection: SelectionFlags,
     #[command(flatten)]
     pub input: Input,
@@ -59,7 +61,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let hints = args.hints || args.reuse_evals;
-    if args.engine.is_given() && !hints {
+    if (args.engine.is_given() || args.book.is_given()) && !hints {
         bail!("the engine runs only with --hints");
     }
     let format = args.outputs.main.format(args.format, choices::annotated_formats(), Format::Pgn)?;
@@ -70,7 +72,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         .fix_results(args.fix_results)
         .reclassify(args.reclassify);
     if hints {
-        annotate = annotate.hints(args.engine.prepare(1, &mut console));
+        annotate = annotate.hints(args.book.add_to(args.engine.prepare(1, &mut console))?);
     }
     if let Some(path) = &args.openings {
         annotate = annotate.openings(path);

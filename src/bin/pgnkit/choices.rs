@@ -3,7 +3,7 @@
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use pgnkit::{
     Code, Draws, ELO_RANGE, Format, InputFormat, Language, Level, Notation, Rows, Severity, Strip,
-    ops::{PuzzleFormat, RepairFormat, ReportFormat, SnapshotFormat, StatsFormat},
+    ops::{PuzzleFormat, RepairFormat, ReportFormat, SnapshotFormat, StatsFormat, TreeFormat},
     select::Speed,
 };
 
@@ -94,6 +94,13 @@ pub fn puzzle_formats() -> Choices<PuzzleFormat> {
 pub fn stats_formats() -> Choices<StatsFormat> {
     use StatsFormat::*;
     Choices::named([("text", Text), ("json", Json), ("csv", Csv), ("html", Html)])
+}
+
+pub fn tree_formats() -> Choices<TreeFormat> {
+    use TreeFormat::*;
+    let mut formats = Choices::named([("text", Text), ("json", Json), ("pgn", Pgn), ("epd", Epd), ("html", Html)]);
+    formats.0.push((PossibleValue::new("polyglot").alias("bin"), Polyglot));
+    formats
 }
 
 pub fn snapshot_formats() -> Choices<SnapshotFormat> {

@@ -2,7 +2,7 @@
 
 use std::{num::NonZero, path::PathBuf, time::Duration};
 
-use pgnkit::{EngineOptions, Level, Limit, UciOptions, ops::tidy_up};
+use pgnkit::{Book, EngineOptions, Level, Limit, UciOptions, ops::tidy_up};
 
 use crate::{choices, console::Console, interrupt::on_interrupt};
 
@@ -36,6 +36,27 @@ pub struct EngineFlags {
     /// Give up on that engine when an answer takes this long [default: 10, and more for a long search]
     #[arg(long, value_name = "SECONDS", requires = "engine")]
     engine_timeout: Option<NonZero<u32>>,
+}
+
+/// The flag of the commands in which a book has a part.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Engine")]
+pub struct BookFlag {
+    /// A Polyglot opening book, whose moves the engine prefers and never calls mistakes
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+}
+
+impl BookFlag {
+    pub fn is_given(&self) -> bool {
+        self.book.is_some()
+    }
+
+    /// Reads the book, if one is given, into `options`.
+    pub fn add_to(self, mut options: EngineOptions) -> anyhow::Result<EngineOptions> {
+        options.book = self.book.map(Book::open).transpose()?;
+        Ok(options)
+    }
 }
 
 fn name_and_value(text: &str) -> Result<(String, String), &'static str> {

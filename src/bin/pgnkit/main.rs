@@ -24,6 +24,7 @@ mod show;
 mod standings;
 mod stats;
 mod suggest;
+mod tree;
 #[cfg(feature = "tune")]
 mod tune;
 mod uci;
@@ -66,6 +67,7 @@ enum Command {
     Puzzles(puzzles::Args),
     Stats(stats::Args),
     Standings(standings::Args),
+    Tree(tree::Args),
     Filter(filter::Args),
     Names(names::Args),
     Show(show::Args),
@@ -98,6 +100,7 @@ impl Command {
             Command::Suggest(args) if args.fen.is_none() => &args.input,
             Command::Puzzles(args) => &args.input,
             Command::Stats(args) => &args.input,
+            Command::Tree(args) => &args.input,
             Command::Filter(args) => &args.input,
             Command::Repair(args) => &args.input,
             Command::Standings(args) => &args.input,
@@ -115,6 +118,7 @@ impl Command {
             Command::Suggest(args) => suggest::run(args),
             Command::Puzzles(args) => puzzles::run(args),
             Command::Stats(args) => stats::run(args),
+            Command::Tree(args) => tree::run(args),
             Command::Filter(args) => filter::run(args),
             Command::Repair(args) => repair::run(args),
             Command::Standings(args) => standings::run(args),

@@ -8,8 +8,13 @@ use pgnkit::{
 };
 
 use crate::{
-    Exit, choices, console::Console, engine_flags::EngineFlags, fen_flag::position_of_flag, input_flags::Input,
-    output_flags::OutputFlags, selection_flags::SelectionFlags,
+    Exit, choices,
+    console::Console,
+    engine_flags::{BookFlag, EngineFlags},
+    fen_flag::position_of_flag,
+    input_flags::Input,
+    output_flags::OutputFlags,
+    selection_flags::SelectionFlags,
 };
 
 /// Give the best moves, with scores and reasons, for a position or for every position of some games
@@ -34,20 +39,22 @@ pub struct Args {
     #[command(flatten)]
     engine: EngineFlags,
     #[command(flatten)]
+    book: BookFlag,
+    #[command(flatten)]
     selection: SelectionFlags,
     #[command(flatten)]
     pub input: Input,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
-    let Args { fen, multipv, format, output, engine, selection, input } = args;
+    let Args { fen, multipv, format, output, engine, book, selection, input } = args;
     let format = output.format(format, choices::report_formats(), ReportFormat::Text)?;
     let batch = match &fen {
         Some(fen) => input.batch_of([Source::moves("--fen", &position_of_flag(Some(fen), input.chess960)?, "")])?,
         None => input.batch()?,
     };
     let mut console = Console::new(input.quiet, output.is_terminal());
-    let engine = engine.prepare(multipv.get(), &mut console);
+    let engine = book.add_to(engine.prepare(multipv.get(), &mut console))?;
     let suggest =
         Suggest::new(batch.select(selection.read(&input)?)).engine(engine).lines(multipv.get()).format(format);
     let result = suggest.write(output.destination(), &mut console);

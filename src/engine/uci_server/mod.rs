@@ -106,7 +106,7 @@ impl UciServer<'_> {
                     self.stop_endless_search();
                     self.search_thread.send(SearchTask::NewGame);
                 }
-                ["setoption", words @ ..] => self.options.set(words).unwrap_or_else(|cause| self.warn(&cause)),
+                ["setoption", words @ ..] => self.options.set(words, &line).unwrap_or_else(|cause| self.warn(&cause)),
                 ["position", words @ ..] => {
                     self.game = read_position(words, self.options.chess960).inspect_err(|it| self.warn(it)).ok();
                 }
@@ -186,7 +186,7 @@ impl UciServer<'_> {
         };
         let control = Arc::new(SearchControl::new(go.is_infinite, go.is_ponder));
         self.searches.push(control.clone());
-        let search = QueuedSearch { game: self.game.clone(), go, options: self.options, control };
+        let search = QueuedSearch { game: self.game.clone(), go, options: self.options.clone(), control };
         self.search_thread.send(SearchTask::Search(Box::new(search)));
     }
 }

@@ -3,7 +3,7 @@
 use std::{ops::RangeInclusive, time::Duration};
 
 use crate::{
-    engine::{ELO_RANGE, Level, Player},
+    engine::{Book, ELO_RANGE, Level, Player},
     notation::quoted,
 };
 
@@ -14,7 +14,7 @@ const DEFAULT_ELO: usize = 1500;
 const DEFAULT_OVERHEAD_MS: usize = 20;
 const LONGEST_OVERHEAD_MS: usize = 5000;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct ServerOptions {
     /// The size of the transposition table.
     pub hash_megabytes: usize,
@@ -29,6 +29,9 @@ pub struct ServerOptions {
     limits_strength: bool,
     elo: usize,
     overhead_milliseconds: usize,
+    /// `OwnBook`: whether `book` is used.
+    uses_book: bool,
+    book: Option<Book>,
 }
 
 impl Default for ServerOptions {
@@ -43,6 +46,8 @@ impl Default for ServerOptions {
             limits_strength: false,
             elo: DEFAULT_ELO,
             overhead_milliseconds: DEFAULT_OVERHEAD_MS,
+            uses_book: false,
+            book: None,
         }
     }
 }
@@ -50,6 +55,11 @@ impl Default for ServerOptions {
 impl ServerOptions {
     pub fn player(&self) -> Player {
         Player { level: self.level, elo: self.limits_strength.then_some(self.elo as u32), seed: self.seed }
+    }
+
+    /// The book to play from.
+    pub fn book(&self) -> Option<&Book> {
+        self.book.as_ref().filter(|_| self.uses_book)
     }
 
     /// `Move Overhead`: the time that is kept back for a move to reach the GUI and stop its clock.
@@ -69,13 +79,30 @@ impl ServerOptions {
              option name UCI_Elo type spin default {DEFAULT_ELO} min {weakest} max {strongest}\n\
              option name UCI_Chess960 type check default false\n\
              option name Level type combo default best var easy var normal var hard var best\n\
-             option name Seed type spin default 0 min 0 max 2147483647"
+             option name Seed type spin default 0 min 0 max 2147483647\n\
+             option name OwnBook type check default false\n\
+             option name BookFile type string default <empty>"
         )
     }
 
-    /// Reads the words after `setoption`. The error says what was not set as asked.
-    pub fn set(&mut self, words: &[&str]) -> Result<(), String> {
+    /// Sets `BookFile`. A path that cannot be used leaves no book, so that an earlier one is not played by mistake.
+    fn set_book(&mut self, path: &str) -> Result<(), String> {
+        self.book = None;
+        if !matches!(path, "" | "<empty>") {
+            self.book = Some(Book::open(path).map_err(|error| error.to_string())?);
+        }
+        Ok(())
+    }
+
+    /// Reads the `words` after `setoption`, which come from `line`. The error says what was not set as asked.
+    pub fn set(&mut self, words: &[&str], line: &str) -> Result<(), String> {
         let words = words.iter().position(|&word| word == "name").map_or(words, |name| &words[name + 1..]);
+        if let [name, "value", ..] = words
+            && name.eq_ignore_ascii_case("BookFile")
+        {
+            // A path may have spaces, so it is the rest of the line as that was written.
+            return self.set_book(line.split_once("value").map_or("", |(_, path)| path.trim()));
+        }
         let refusal = || format!("cannot set {}", quoted(&words.join(" ")));
         let [name @ .., "value", value] = words else { return Err(refusal()) };
         let name = name.join(" ");
@@ -91,6 +118,7 @@ impl ServerOptions {
             "hash" => spin(&mut self.hash_megabytes, 1..=LARGEST_HASH_MB)?,
             "multipv" => spin(&mut self.lines, 1..=MOST_LINES)?,
             "ponder" => self.ponder = check()?,
+            "ownbook" => self.uses_book = check()?,
             "uci_chess960" => self.chess960 = check()?,
             "move overhead" => spin(&mut self.overhead_milliseconds, 0..=LONGEST_OVERHEAD_MS)?,
             "uci_limitstrength" => self.limits_strength = check()?,

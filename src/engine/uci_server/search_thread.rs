@@ -131,6 +131,12 @@ impl TaskRunner<'_> {
         if go.search_moves.as_ref().is_some_and(Vec::is_empty) {
             return None;
         }
+        // A search without a limit is analysis, which wants the engine's own opinion.
+        let is_allowed = |mv| !go.is_infinite && go.search_moves.as_ref().is_none_or(|only| only.contains(&mv));
+        if let Some(mv) = options.book().and_then(|book| book.choose(&position, options.player().seed, is_allowed)) {
+            say("info string book move");
+            return Some(position.uci(mv));
+        }
         self.allocate(options.hash_megabytes);
         self.searcher.control = control.clone();
         let started = Instant::now();

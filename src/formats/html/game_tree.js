@@ -1,11 +1,6 @@
 // A game as a tree of nodes, each the start or the position after a move. A node's `variations` are the lines that could
 // be played in place of its move, and its `refutation` is the engine's line after it. Its `path` names it in a link: the
 // ply in the main line, and then for each turn into a side line, that line's index (or r) and the ply in it.
-const NAGS = {
-  1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!", 7: "□", 8: "□", 10: "=", 11: "=", 12: "=", 13: "∞", 14: "⩲", 15: "⩱", 16: "±", 17: "∓",
-  18: "+−", 19: "−+", 20: "+−", 21: "−+", 22: "⨀", 23: "⨀", 26: "○", 27: "○", 32: "⟳", 33: "⟳", 36: "↑", 37: "↑", 40: "→", 41: "→", 44: "=∞",
-  45: "=∞", 132: "⇆", 133: "⇆", 136: "⨁", 137: "⨁", 138: "⨁", 139: "⨁", 140: "∆", 141: "∇", 142: "⌓", 143: "≤", 145: "RR", 146: "N",
-};
 const MARKS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 const NO_NOTES = { nags: [], comments: [], shapes: [], variations: [], refutation: [] };
 

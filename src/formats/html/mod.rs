@@ -1,4 +1,4 @@
-//! HTML pages that are one file and work offline: the game review, the puzzles and the statistics.
+//! HTML pages that are one file and work offline: the game review, the puzzles, the statistics and the opening tree.
 //!
 //! A page is a fixed frame with its data embedded as JSON, which its script draws. Users' text reaches a page only in
 //! that JSON, and the scripts insert it only as text, so it can never become markup.
@@ -6,6 +6,7 @@
 mod moves;
 pub mod puzzles;
 pub mod review;
+pub mod tree;
 
 use serde::Serialize;
 

@@ -7,7 +7,7 @@ pub mod epd_labels;
 pub mod export;
 mod format;
 pub mod json;
-mod layout;
+pub mod layout;
 pub mod original;
 pub mod pgn;
 pub mod positions;

@@ -13,11 +13,10 @@ mod tests;
 
 use std::{io, mem, sync::Arc};
 
-pub use self::records::{SortBuffer, SortRecord};
-use self::{
-    ranges::Ranges,
-    sorted_run::SortedRun,
-    spill_file::{SpillFile, SpillFiles},
+use self::{ranges::Ranges, sorted_run::SortedRun, spill_file::SpillFiles};
+pub use self::{
+    records::{SortBuffer, SortRecord},
+    spill_file::SpillFile,
 };
 use crate::threads::{OrderedTasks, Threads};
 

@@ -3,6 +3,7 @@
 //! The format fixes 781 random numbers, one for each fact that can hold of a position. The key is the exclusive or of
 //! the numbers of the facts that do hold.
 
+mod moves;
 mod numbers;
 
 use numbers::NUMBERS;

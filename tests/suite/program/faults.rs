@@ -11,13 +11,14 @@ use std::{
 
 use super::{SAMPLE, folder, run_in};
 
-const ON_GAMES: [&str; 9] = [
+const ON_GAMES: [&str; 10] = [
     "validate",
     "convert",
     "annotate",
     "suggest --nodes 10",
     "stats",
     "standings",
+    "tree",
     "repair",
     "filter --sort date",
     "show",
@@ -73,7 +74,7 @@ fn an_unreadable_input_is_named_and_the_others_are_read() {
         let run = run_in(folder.path(), &format!("{command} {inputs}"), "");
         assert!(run.exit == 2 && run.err.contains("read missing.pgn") && run.err.contains("read /proc/"), "{command}");
         // Statistics with an input missing would be mistaken for complete ones.
-        let alone = if matches!(command, "stats" | "standings") {
+        let alone = if matches!(command, "stats" | "standings" | "tree") {
             String::new()
         } else {
             run_in(folder.path(), &format!("{command} in.pgn"), "").out

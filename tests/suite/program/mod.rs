@@ -1,7 +1,9 @@
 //! The `pgnkit` program, run as users run it.
 
+mod against;
 mod annotate;
 mod archives;
+mod book;
 mod byte_shards;
 mod cases;
 mod comment_data;
@@ -41,6 +43,7 @@ mod show;
 mod standings;
 mod stats;
 mod tables;
+mod tree;
 mod uci;
 mod validate;
 #[cfg(feature = "xlsx")]

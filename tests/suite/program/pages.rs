@@ -44,8 +44,15 @@ fn the_report_says_whose_figures_it_has_and_can_be_read_on_a_phone() {
 }
 
 #[test]
+fn the_tree_is_walked_on_the_board_and_has_example_games() {
+    let games = r#"[White "<img src=x></script>"][WhiteElo "2500"] 1. d4! {<img src=y>} Nf6 2. c4 e6 3. Nc3 Bb4 1-0
+        1. d4 Nf6 2. c4 e6 3. Nc3 (3. g3) d5 1/2-1/2 [White "Gamma"] 1. c4 e6 2. d4 Nf6 3. Nf3 b6 0-1"#;
+    check_in_browser("tree", &run("tree --variations --plies 5 --format html", games).out);
+}
+
+#[test]
 fn a_page_with_nothing_on_it_says_so() {
-    for command in ["stats", "annotate", "puzzles"] {
+    for command in ["stats", "annotate", "puzzles", "tree"] {
         check_in_browser("empty", &run(&format!("{command} --player Nobody --format html"), SAMPLE).out);
     }
 }

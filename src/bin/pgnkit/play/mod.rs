@@ -18,8 +18,9 @@ use anyhow::Context;
 use self::wording::save_failure;
 use crate::{Exit, choices, fen_flag::position_of_flag};
 use pgnkit::{
-    Color, Level, Move,
+    Book, Color, Level, Move,
     play::{SaveFile, Session, Settings},
+    text::printable,
 };
 
 /// Play a game against the CPU or a friend
@@ -44,6 +45,9 @@ pub struct Args {
     /// The CPU plays at about this Elo, in place of a level
     #[arg(long, value_name = "N", conflicts_with = "level", value_parser = choices::elo)]
     elo: Option<u32>,
+    /// The CPU opens from this Polyglot book. The save remembers it
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
     /// Start from this position
     #[arg(long, conflicts_with = "resumes")]
     fen: Option<String>,
@@ -53,7 +57,7 @@ pub struct Args {
     /// Where the game is saved after every move [default: pgnkit/game.pgn in your state folder]
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Go on with the saved game, with its own side, opponent and level
+    /// Go on with the saved game, with its own side, opponent, level and book
     #[arg(long = "continue")]
     resumes: bool,
     /// Allow no taking back
@@ -127,16 +131,22 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let state_folder =
         || dirs::state_dir().or_else(dirs::data_local_dir).map(|folder| folder.join("pgnkit").join("game.pgn"));
     let path = args.save.clone().or_else(state_folder).context("there is no state folder; name a file with --save")?;
+    let book = args.book.as_ref().map(Book::open).transpose()?;
+    let with_book = |session: Session| book.into_iter().fold(session, Session::with_book);
     let (mut save, session) = if args.resumes {
-        SaveFile::resume(path).map_err(save_failure)?
+        SaveFile::resume(path).map(|(save, session)| (save, with_book(session))).map_err(save_failure)?
     } else {
-        let session = new_session(&args)?;
+        let session = with_book(new_session(&args)?);
         let (save, kept) = SaveFile::begin(path, &session).map_err(save_failure)?;
         if let Some(kept) = kept {
             writeln!(io::stdout(), "{}", wording::earlier_game(&kept))?;
         }
         (save, session)
     };
+    if let Some(error) = session.book_error() {
+        let warning = format!("warning: {error}; the CPU plays without it, unless --book names another");
+        let _ = writeln!(io::stderr(), "{}", printable(&warning));
+    }
     let aids = Aids {
         undo: !args.no_undo,
         markers: !args.no_markers,
