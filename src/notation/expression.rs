@@ -16,7 +16,7 @@ use nom::{
     Parser,
     branch::alt,
     bytes::complete::{is_not, tag, take_while, take_while1},
-    character::complete::{anychar, char, digit0, digit1, one_of, satisfy},
+    character::complete::{anychar, char, digit1, one_of, satisfy},
     combinator::{consumed, cut, map_opt, opt, recognize, success, value, verify},
     error::ErrorKind,
     multi::{many0, many0_count},
@@ -242,7 +242,8 @@ fn signed(input: &str, depth: usize) -> Parsed<'_, Term<'_>> {
 }
 
 fn number(input: &str) -> Parsed<'_, f64> {
-    let digits = recognize((digit1, opt((char('.'), digit0)))).or(recognize((char('.'), digit1)));
+    // nom's `digit0` would mislead `recognize`: at the end of the input, the rest that it gives lies before the digits.
+    let digits = recognize((digit1, opt((char('.'), opt(digit1))))).or(recognize((char('.'), digit1)));
     let exponent = opt((one_of("eE"), opt(one_of("+-")), digit1));
     map_opt(recognize((digits, exponent)), |text: &str| text.parse().ok()).parse(input)
 }
@@ -294,4 +295,19 @@ fn rectangle(first: Square, last: Square) -> Bitboard {
     let is_inside =
         |square: &Square| (0..2).all(|axis| is_between(first.name()[axis], square.name()[axis], last.name()[axis]));
     Bitboard::ALL.into_iter().filter(is_inside).fold(Bitboard::EMPTY, |all, square| all | square)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_is_read_whole_wherever_it_ends() {
+        for (text, expected) in [("7", 7.0), ("1.5", 1.5), ("0.25", 0.25), (".5", 0.5), ("2.", 2.0), ("1.5e2", 150.0)] {
+            for text in [text.to_owned(), format!("{text} "), format!("({text})")] {
+                let kind = parse(&text).unwrap().kind;
+                assert!(matches!(kind, TermKind::Number(number) if number == expected), "{text}: {kind:?}");
+            }
+        }
+    }
 }

@@ -70,7 +70,8 @@ fn compared(claim: &str, theirs: &str, ours: &str) -> [Vec<String>; 2] {
         }
         _ if claim.starts_with("Same moves") => both(&move_words),
         _ if claim.starts_with("Same positions") => {
-            let but_starts = theirs.split("\n\n").flat_map(|game| game.trim().lines().skip(1));
+            let games = theirs.split("\n\n").map(str::trim);
+            let but_starts = games.flat_map(|game| game.lines().skip(usize::from(game.contains('\n'))));
             [boards(but_starts), boards(ours.lines())]
         }
         _ if claim.starts_with("Same last positions") => {
