@@ -18,7 +18,7 @@ const TREES: &[(&str, &str)] = &[
     ("20-ply tree as text", "tree @ --plies 20"),
     ("20-ply tree as JSON", "tree @ --plies 20 --format json"),
     ("20-ply tree as a Polyglot book", "tree @ --plies 20 --format polyglot"),
-    ("20-ply tree of the moves with 5 games", "tree @ --plies 20 --min-games 5"),
+    ("20-ply tree as text, with `--min-games 5`", "tree @ --plies 20 --min-games 5"),
 ];
 
 /// `game` with its tags, comments and length, but with random moves after its first 4 to 14 plies.

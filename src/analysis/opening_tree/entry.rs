@@ -51,8 +51,8 @@ impl Word {
         self.halves()[0]
     }
 
-    /// The position and the move.
-    pub(super) fn slot(self) -> u128 {
+    /// The position and the move, which are what an entry is for.
+    pub fn slot(self) -> u128 {
         self.0 >> CODE_SHIFT
     }
 
@@ -173,7 +173,7 @@ pub fn unpack(mut words: &[Word]) -> impl Iterator<Item = Entry> {
     })
 }
 
-/// The packed `entries` with `visits` added to them. Both must be in order, and so is the result.
+/// The packed `entries` with `visits` added to them. Both must be in the order of their slots, and so is the result.
 pub fn merge(mut entries: &[Word], visits: &[Word]) -> Vec<Word> {
     // At worst, each two visits become an entry with counts.
     let mut merged = Vec::with_capacity(entries.len() + 2 * visits.len());

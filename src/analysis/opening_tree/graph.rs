@@ -12,6 +12,9 @@ use crate::{
 pub trait MoveTable: Send + Sync {
     /// Appends the entries of the position with this key.
     fn read(&self, key: u64, entries: &mut Vec<Entry>) -> io::Result<()>;
+
+    /// Brings the entries for these keys into the processor's cache, if they are in memory.
+    fn prefetch(&self, _keys: &[u64]) {}
 }
 
 /// The position that a tree starts from, and how it was given.
@@ -32,7 +35,7 @@ impl Root {
 }
 
 pub struct Graph {
-    table: Box<dyn MoveTable>,
+    pub(super) table: Box<dyn MoveTable>,
     pub root: Root,
     /// How many games have reached the root.
     pub games: u64,

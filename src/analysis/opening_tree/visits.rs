@@ -8,6 +8,9 @@ use crate::{
     rules::{Color, Move, Position, Role},
 };
 
+/// A repetition further back than this is taken to be possible, so that a game's time stays linear in its length.
+const LONGEST_LOOK_BACK: usize = 16;
+
 /// The visits of the games of one chunk.
 #[derive(Default)]
 pub struct Visits {
@@ -54,7 +57,15 @@ impl<'a> Recorder<'a> {
         self.key = self.horizon.contains(&self.distance).then(|| position.key());
         self.turn = position.turn();
         // Coming back to a position takes four plies without a capture or a pawn's move.
-        self.may_repeat |= self.key.is_some() & (position.halfmove_clock() >= 4);
+        if self.key.is_some() & (position.halfmove_clock() >= 4) {
+            self.look_for_repetition(position);
+        }
+    }
+
+    fn look_for_repetition(&mut self, position: &Position) {
+        let (visits, plies) = (&self.visits.words[self.first..], position.halfmove_clock() as usize);
+        self.may_repeat |=
+            plies > LONGEST_LOOK_BACK || visits.iter().rev().take(plies).any(|visit| Some(visit.key()) == self.key);
     }
 
     #[inline(always)]

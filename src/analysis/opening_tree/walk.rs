@@ -2,6 +2,8 @@
 
 use std::{io, sync::Arc};
 
+use arrayvec::ArrayVec;
+
 use super::{Branch, Entry, Graph, MoveCode};
 use crate::{
     analysis::{Opening, Openings},
@@ -61,6 +63,9 @@ pub struct Walk {
 }
 
 impl Walk {
+    /// About as many loads as a core can have under way.
+    pub const MOST_PREFETCHED: usize = 16;
+
     pub fn new(graph: &Arc<Graph>, transpositions: Transpositions, names_openings: bool) -> io::Result<Walk> {
         let opening = names_openings.then(|| graph.root.opening()).flatten();
         let (mut entries, mut stack) = (Vec::new(), Vec::new());
@@ -79,6 +84,10 @@ impl Walk {
 
     pub fn is_finished(&self) -> bool {
         self.stack.is_empty()
+    }
+
+    pub fn graph(&self) -> &Graph {
+        &self.graph
     }
 
     /// How many games have played the move of the next step.
@@ -101,6 +110,16 @@ impl Walk {
             entries: Vec::new(),
             ..*self
         }
+    }
+
+    /// Fetches at once what the next steps of `walks`, which are of one tree, will look up. On its own, each would wait its
+    /// turn for memory.
+    pub fn prefetch<'a>(walks: impl Iterator<Item = &'a Walk>) {
+        let mut walks = walks.peekable();
+        let Some(graph) = walks.peek().map(|&walk| &walk.graph) else { return };
+        let next_branches = walks.filter_map(|walk| walk.stack.last()).filter(|branch| branch.depth < graph.plies);
+        let keys = next_branches.map(|branch| branch.before.after(branch.mv).key());
+        graph.table.prefetch(&keys.take(Walk::MOST_PREFETCHED).collect::<ArrayVec<_, { Walk::MOST_PREFETCHED }>>());
     }
 
     pub fn step(&mut self) -> io::Result<Option<Step>> {

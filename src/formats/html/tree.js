@@ -29,7 +29,7 @@ function exampleOf(move) {
   const [[white, whiteElo, black, blackElo, event, date], result, fen, codes] = pageData(2 + exampleNumbers.findLastIndex(first => first <= move.example));
   const player = (name, elo) => [isolated(known(name) || "?"), known(elo) && ` (${elo})`];
   const place = [known(event) && isolated(event), known(event) && known(date) && ", ", known(date) && date.replaceAll(".??", "")];
-  return { players: [...player(white, whiteElo), " – ", ...player(black, blackElo), ` ${result}`], place, fen: fen ?? START, codes };
+  return { players: [...player(white, whiteElo), " – ", ...player(black, blackElo), " ", html("span", { style: "white-space:nowrap" }, result)], place, fen: fen ?? START, codes };
 }
 
 function plyButtons(fen, codes, current, goTo) {

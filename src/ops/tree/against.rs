@@ -54,7 +54,10 @@ impl Against {
         let (repertoire, read) = self.repertoire(run.watcher)?;
         let mut counts = DepartureCounts::default();
         run.work(&MapJob(|game: &Game| repertoire.departure(game)), |departures, _| {
-            departures.into_iter().inspect(|departure| counts.add(departure)).for_each(&mut take);
+            for departure in departures {
+                counts.add(&departure);
+                take(departure);
+            }
             Ok(())
         })?;
         Ok(Compared { summary: with_findings(run.publish(None, None)?, &read), counts })

@@ -3,6 +3,7 @@
 mod against;
 mod error;
 mod examples;
+mod in_memory;
 mod job;
 mod result;
 mod spilled;
@@ -21,7 +22,7 @@ pub use self::{
 use self::{examples::Examples, job::TreeJob, table::TableBuilder, write::TreeWriter};
 use super::{Destination, Error, Notice, Watcher, run::Run};
 use crate::{
-    Batch, Position, Variant,
+    Batch, Openings, Position, Variant,
     analysis::opening_tree::{Graph, Horizon, Notes, Root},
     formats::with_commas,
     io::Purpose,
@@ -142,6 +143,10 @@ impl Tree {
         let plies = self.depth(if self.format == TreeFormat::Text { DEFAULT_TEXT_PLIES } else { DEFAULT_PLIES })?;
         let mut run = Run::new(self.batch.clone(), watcher)?;
         let mut output = run.open_main(destination.into(), Purpose::Report)?;
+        if !matches!(self.format, TreeFormat::Pgn | TreeFormat::Polyglot) {
+            // Another thread can make the catalogue while the games are read.
+            run.threads.spawn(Openings::shared);
+        }
         let mut examples = Examples::default();
         // An EPD book has the positions after the last ply, so the table must tell those apart too.
         let table_plies = plies + u16::from(self.format == TreeFormat::Epd);

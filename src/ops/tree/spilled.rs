@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::table::entries_of;
+use super::in_memory::entries_of;
 use crate::{
     analysis::opening_tree::{Entry, MoveTable, Word, unpack},
     io::sorter::{SortBuffer, SortRecord, Sorter, SpillFile},

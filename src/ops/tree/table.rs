@@ -12,25 +12,40 @@ use std::{
     },
 };
 
-use super::spilled::{self, SpilledTable};
+use super::{
+    in_memory::{IndexedShard, SHARDS, TableInMemory, bucket_of, shard_of},
+    spilled::{self, SpilledTable},
+};
 use crate::{
-    analysis::opening_tree::{Entry, MoveTable, Visits, Word, merge, unpack},
+    analysis::opening_tree::{MoveTable, Visits, Word, merge},
     io::sorter::{SortSizes, Sorter},
     threads::{OrderedTasks, Threads, locked},
 };
 
-/// So many of a key's top bits choose its shard.
-const SHARD_BITS: u32 = 8;
-const SHARDS: usize = 1 << SHARD_BITS;
 /// A task is given visits once there are so many, so that it has enough for each shard to be worth the lock.
 const VISITS_PER_TASK: usize = 16 << 10;
 /// A shard collects at least so many visits before it merges them.
 const LEAST_UNMERGED: usize = 512;
-/// About how many words a look-up has to scan.
-const WORDS_PER_BUCKET: usize = 8;
 
-fn shard_of(key: u64) -> usize {
-    (key >> (64 - SHARD_BITS)) as usize
+/// A counting sort of `words` into so many `groups`. Gives them with the offset at which each group starts, and then the
+/// one at which the last ends.
+fn grouped(
+    words: impl Iterator<Item = Word> + Clone,
+    groups: usize,
+    group_of: impl Fn(u64) -> usize,
+) -> (Vec<Word>, Vec<u32>) {
+    // Each group's count is two places on, so that once it has been filled, its start is in its own place.
+    let mut starts = vec![0; groups + 2];
+    words.clone().for_each(|word| starts[group_of(word.key()) + 2] += 1);
+    (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
+    let mut sorted = vec![Word::default(); starts[groups + 1] as usize];
+    words.for_each(|word| {
+        let next = &mut starts[group_of(word.key()) + 1];
+        sorted[*next as usize] = word;
+        *next += 1;
+    });
+    starts.pop();
+    (sorted, starts)
 }
 
 #[derive(Default)]
@@ -55,8 +70,13 @@ impl Shard {
 
     fn merge(&mut self) {
         if !self.unmerged.is_empty() {
-            self.unmerged.sort_unstable();
-            self.entries = merge(&self.entries, &self.unmerged);
+            // Keys are spread evenly, so with a bucket for each visit, few buckets are left with anything to sort.
+            let buckets = self.unmerged.len();
+            let (mut visits, starts) = grouped(self.unmerged.iter().copied(), buckets, |key| bucket_of(key, buckets));
+            for bounds in starts.windows(2).filter(|bounds| bounds[1] - bounds[0] > 1) {
+                visits[bounds[0] as usize..bounds[1] as usize].sort_unstable_by_key(|visit| visit.slot());
+            }
+            self.entries = merge(&self.entries, &visits);
             self.unmerged.clear();
         }
     }
@@ -70,25 +90,13 @@ struct Shards {
 impl Shards {
     /// Adds the visits of some chunks, each with the number of lines before it. The shards are taken in turn from `first`.
     fn add(&self, chunks: &[(Vec<Word>, u32)], first: usize) {
-        // A counting sort brings each shard's visits together.
-        let mut ends = [0; SHARDS];
-        chunks.iter().flat_map(|(words, _)| words).for_each(|word| ends[shard_of(word.key())] += 1);
-        let mut total = 0;
-        ends.iter_mut().for_each(|end| total += mem::replace(end, total));
-        let starts = ends;
-        let mut grouped = vec![Word::default(); total];
-        for (words, lines) in chunks {
-            for word in words {
-                let end = &mut ends[shard_of(word.key())];
-                grouped[*end] = word.after_lines(*lines);
-                *end += 1;
-            }
-        }
+        let visits = chunks.iter().flat_map(|(words, lines)| words.iter().map(|word| word.after_lines(*lines)));
+        let (visits, starts) = grouped(visits, SHARDS, shard_of);
         let mut growth = 0_usize;
         for index in (first..first + SHARDS).map(|index| index % SHARDS) {
             let mut shard = locked(&self.all[index]);
             growth = growth.wrapping_sub(shard.bytes());
-            shard.add(&grouped[starts[index]..ends[index]]);
+            shard.add(&visits[starts[index] as usize..starts[index + 1] as usize]);
             growth = growth.wrapping_add(shard.bytes());
         }
         self.bytes.fetch_add(growth, Relaxed);
@@ -191,48 +199,4 @@ impl<'a> TableBuilder<'a> {
         })?;
         Ok(Box::new(TableInMemory(shards)))
     }
-}
-
-/// A finished shard. Its keys are divided evenly among *buckets*, in order.
-struct IndexedShard {
-    entries: Vec<Word>,
-    /// Where each bucket starts in `entries`, and then where the last one ends.
-    starts: Vec<u32>,
-}
-
-fn bucket_of(key: u64, buckets: usize) -> usize {
-    ((u128::from(key << SHARD_BITS) * buckets as u128) >> 64) as usize
-}
-
-impl IndexedShard {
-    fn new(entries: Vec<Word>) -> IndexedShard {
-        let buckets = entries.len() / WORDS_PER_BUCKET + 1;
-        let mut starts = Vec::with_capacity(buckets + 1);
-        let mut offset = 0;
-        while let Some(word) = entries.get(offset) {
-            starts.resize(bucket_of(word.key(), buckets) + 1, offset as u32);
-            offset += word.entry_length();
-        }
-        starts.resize(buckets + 1, offset as u32);
-        IndexedShard { entries, starts }
-    }
-}
-
-struct TableInMemory(Vec<IndexedShard>);
-
-impl MoveTable for TableInMemory {
-    fn read(&self, key: u64, found: &mut Vec<Entry>) -> io::Result<()> {
-        let IndexedShard { entries, starts } = &self.0[shard_of(key)];
-        let bucket = bucket_of(key, starts.len() - 1);
-        found.extend(entries_of(key, &entries[starts[bucket] as usize..starts[bucket + 1] as usize]));
-        Ok(())
-    }
-}
-
-/// The entries for `key` among the packed `words`, which are in order.
-pub fn entries_of(key: u64, mut words: &[Word]) -> impl Iterator<Item = Entry> {
-    while let Some(word) = words.first().filter(|word| word.key() < key) {
-        words = words.get(word.entry_length()..).unwrap_or_default();
-    }
-    unpack(words).take_while(move |entry| entry.key() == key)
 }

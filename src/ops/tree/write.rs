@@ -2,7 +2,11 @@
 
 use std::{collections::BTreeSet, io::Write, sync::Arc};
 
-use super::{Error, Notice, Run, Tree, examples::Examples, spread::spread};
+use super::{
+    Error, Notice, Run, Tree,
+    examples::Examples,
+    spread::{is_longer, spread},
+};
 use crate::{
     analysis::opening_tree::{Graph, Step, Transpositions, Walk},
     formats::{
@@ -97,21 +101,16 @@ impl TreeWriter<'_, '_, '_> {
     }
 
     fn json(&mut self) -> Result<(), Error> {
-        let mut trial = self.walk(Transpositions::Repeated, false)?;
-        for _ in 0..MOST_REPEATED_MOVES {
-            if trial.step().map_err(|cause| self.tree.failure(cause))?.is_none() {
-                break;
-            }
-        }
-        let walk = if trial.is_finished() {
-            self.walk(Transpositions::Repeated, true)?
-        } else {
+        let trial = self.walk(Transpositions::Repeated, false)?;
+        let walk = if is_longer(self.tree, &self.run.threads, trial, MOST_REPEATED_MOVES)? {
             self.remark(&format!(
                 "with every move order the tree has over {} moves, so each position's are given once, and \
                  \"transposes_to\" says where",
                 with_commas(MOST_REPEATED_MOVES)
             ));
             self.folded_walk(true)?
+        } else {
+            self.walk(Transpositions::Repeated, true)?
         };
         put(self.output, json::head(self.graph))?;
         self.write_moves(walk, json::push_move)?;

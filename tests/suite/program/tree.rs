@@ -53,7 +53,7 @@ fn a_game_counts_once_whenever_it_reaches_a_position() {
         [FEN \"rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 30\"] 30. Nf3 *";
     let run = run("tree --format json --plies 3", games);
     let tree = run.json();
-    assert_eq!((&tree["games"], moves(&tree)), (&json!(2), "e3 1, Nf3 1, e4 1".to_owned()));
+    assert_eq!((&tree["games"], moves(&tree)), (&json!(2), "Nf3 1, e3 1, e4 1".to_owned()));
     assert_eq!(moves(at(&tree, "e4 e5")), "Nf3 2, Bc4 1");
     assert!(run.err.contains("1 of the games never stand in the starting position"), "{}", run.err);
 }
@@ -77,7 +77,7 @@ fn text_has_a_line_for_each_move_and_says_where_lines_transpose() {
     assert_eq!(
         run("tree --moves =d4_Nf6_c4_e6", TRANSPOSING).out.lines().take(5).collect::<Vec<_>>(),
         [
-            "1. d4 Nf6 2. c4 e6 (Indian Defense): 4 of 4 games",
+            "1. d4 Nf6 2. c4 e6 (Indian Defense: Normal Variation): 4 of 4 games",
             "",
             "    Games  Share  White   Draw  Black   Elo  Move",
             "        3    75%    50%     0%    50%  2151  3. Nc3",
@@ -137,7 +137,7 @@ fn merged_repertoires_keep_their_main_lines_comments_and_nags() {
 fn an_epd_book_has_each_last_position_once() {
     assert_eq!(
         run("tree --format epd --plies 4", format!("{TRANSPOSING}1. e4 *\n1. f3 e5 2. g4 Qh4# 0-1")).out,
-        "rnbqkb1r/pppp1ppp/4pn2/8/2PP4/8/PP2PPPP/RNBQKBNR w KQkq - hmvc 0; fmvn 3; c0 \"Indian Defense\";\n\
+        "rnbqkb1r/pppp1ppp/4pn2/8/2PP4/8/PP2PPPP/RNBQKBNR w KQkq - hmvc 0; fmvn 3; c0 \"Indian Defense: Normal Variation\";\n\
          rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - hmvc 0; fmvn 1; c0 \"King's Pawn Game\";\n"
     );
 }
