@@ -1,6 +1,7 @@
 //! Comparing players' names, which come in many spellings: `Carlsen, Magnus`, `CARLSEN,M` and `GM Magnus Carlsen`.
 //!
-//! [`NameQuery`] finds the names that a user asks for. [`is_same_player`] is looser, and helps to find duplicate games.
+//! [`NameQuery`] finds the names that a user asks for. [`is_same_name`] joins spellings where there is nothing else to go
+//! by. [`is_same_player`] is looser, and helps to find duplicate games, whose moves agree too.
 
 use std::str::FromStr;
 
@@ -110,6 +111,33 @@ fn is_same_word(a: &str, b: &str) -> bool {
             && (skeleton(a) == skeleton(b) || a.len().min(b.len()) >= 7 && strsim::osa_distance(a, b) <= 1)
 }
 
+/// A word with one spelling for each sound. Unlike its [`skeleton`] it keeps the vowels, which tell Black from Bilek.
+fn sounds(word: &str) -> String {
+    const SPELLINGS: [(&[&str], &str); 10] = [
+        (&["tsch", "tch", "sch", "sh", "ch", "kh", "k", "q"], "c"),
+        (&["ph", "w", "f"], "v"),
+        (&["x"], "cs"),
+        (&["zh", "z"], "s"),
+        (&["th"], "t"),
+        (&["y", "j"], "i"),
+        (&["ae"], "a"),
+        (&["oe"], "o"),
+        (&["ue", "ou"], "u"),
+        (&["ie"], "e"),
+    ];
+    let changes = SPELLINGS.iter().flat_map(|&(spellings, sound)| spellings.iter().map(move |&it| (it, sound)));
+    let spelled = changes.fold(word.to_owned(), |word, (spelling, sound)| word.replace(spelling, sound));
+    let mut sounds: Vec<char> = spelled.trim_end_matches('e').chars().collect();
+    sounds.dedup();
+    sounds.into_iter().collect()
+}
+
+/// Whether two words sound the same, or are long and differ by one slip.
+fn is_same_sounding(a: &str, b: &str) -> bool {
+    let is_close = |a: &str, b: &str| a == b || a.len().min(b.len()) >= 7 && strsim::osa_distance(a, b) <= 1;
+    is_same_word(a, b) && (is_close(a, b) || is_close(&sounds(a), &sounds(b)))
+}
+
 /// The words that are only digits, which tell `Player 1` from `Player 2`.
 pub fn numbers(words: &[String]) -> String {
     words.iter().filter(|word| word.bytes().all(|byte| byte.is_ascii_digit())).map(String::as_str).collect()
@@ -117,6 +145,15 @@ pub fn numbers(words: &[String]) -> String {
 
 /// Whether two lists of telling words may name one player: a word in common, and no first names that disagree.
 pub fn is_same_player(a: &[String], b: &[String]) -> bool {
+    agree(a, b, is_same_word)
+}
+
+/// As [`is_same_player`], but the word that they have in common must sound the same.
+pub fn is_same_name(a: &[String], b: &[String]) -> bool {
+    agree(a, b, is_same_sounding)
+}
+
+fn agree(a: &[String], b: &[String], is_same_word: impl Fn(&str, &str) -> bool) -> bool {
     let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
     let abbreviates = |part: &str, whole: &str| whole.starts_with(part) && part.len() <= 4;
     let mut unused: Vec<&String> = long.iter().collect();
@@ -159,5 +196,15 @@ mod tests {
         ] {
             assert!(!is_same(a, b), "{a} and {b}");
         }
+    }
+
+    #[test]
+    fn names_alone_are_joined_only_if_they_sound_the_same() {
+        let is_same = |pair: &str| pair.split_once('/').is_some_and(|(a, b)| is_same_name(&words(a), &words(b)));
+        let same = "Kortschnoj/Korchnoi Bogoljubow/Bogolyubov Aljechin/Alekhine Müller/Mueller Jussupow/Youssoupov \
+                    Nepomniachtchi/Nepomniashchy Aleksandr/Alexander Nimzowitsch/Nimzovich Olafsson/Olfasson";
+        let other = "Colle/Kelly Black/Bilek Bernstein/Bronstein Heinatz/Antze Morphy/Murphy Petrosian/Petursson";
+        same.split(' ').for_each(|pair| assert!(is_same(pair), "{pair}"));
+        other.split(' ').for_each(|pair| assert!(!is_same(pair), "{pair}"));
     }
 }

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use super::Cluster;
-use crate::analysis::names::{is_same_player, skeleton, telling_words};
+use crate::analysis::names::{is_same_name, skeleton, telling_words};
 
 /// Names are compared only if they share a word's skeleton. One that more than this many share says too little.
 const LARGEST_BLOCK: usize = 20_000;
@@ -20,12 +20,34 @@ struct Member {
     initials: u32,
 }
 
+/// The telling words of one spelling, and those of its surname, or all of them if no comma marks that.
+struct Words {
+    all: Vec<String>,
+    surname: Vec<String>,
+}
+
+impl Words {
+    /// A team such as `Alpha and Beta` has none, since it is neither of its members.
+    fn of(name: &str) -> Option<Words> {
+        let all = telling_words(name);
+        let is_team = name.contains(['&', '+', '/']) || all.iter().any(|word| word == "and" || word == "und");
+        let surname = telling_words(name.split(',').next().unwrap_or(name));
+        (!all.is_empty() && !is_team).then_some(Words { all, surname })
+    }
+
+    /// A name of one word is a surname, so `Gabriel` is not `Alpha, Gabriel`.
+    fn fits(&self, other: &Words) -> bool {
+        let is_surname = |one: &Words, other: &Words| one.all.len() > 1 || is_same_name(&one.all, &other.surname);
+        is_same_name(&self.all, &other.all) && is_surname(self, other) && is_surname(other, self)
+    }
+}
+
 pub fn join<'a>(clusters: Vec<Cluster<'a>>, may_join: impl Fn(&Cluster<'_>, &Cluster<'_>) -> bool) -> Vec<Cluster<'a>> {
-    let words_of = |cluster: &Cluster<'_>| -> Vec<Vec<String>> {
+    let words_of = |cluster: &Cluster<'_>| -> Vec<Words> {
         let names = cluster.names.iter().filter(|_| !cluster.is_account);
-        names.map(|name| telling_words(name)).filter(|words| !words.is_empty()).collect()
+        names.filter_map(|name| Words::of(name)).collect()
     };
-    let words: Vec<Vec<Vec<String>>> = clusters.iter().map(words_of).collect();
+    let words: Vec<Vec<Words>> = clusters.iter().map(words_of).collect();
     let neighbours = neighbours(&words);
     let fit = |a: usize, b: usize| are_alike(&words[a], &words[b]) && may_join(&clusters[a], &clusters[b]);
     let is_clear = |(index, own): (usize, &Vec<usize>)| {
@@ -44,16 +66,17 @@ pub fn join<'a>(clusters: Vec<Cluster<'a>>, may_join: impl Fn(&Cluster<'_>, &Clu
 }
 
 /// Whether some spelling of one cluster looks like every spelling of the other.
-fn are_alike(a: &[Vec<String>], b: &[Vec<String>]) -> bool {
-    let fits_all =
-        |one: &[Vec<String>], all: &[Vec<String>]| one.iter().any(|a| all.iter().all(|b| is_same_player(a, b)));
+fn are_alike(a: &[Words], b: &[Words]) -> bool {
+    let fits_all = |one: &[Words], all: &[Words]| one.iter().any(|a| all.iter().all(|b| a.fits(b)));
     fits_all(a, b) && fits_all(b, a)
 }
 
 /// For each cluster, the others that it looks like. A list stops growing once it is too long to be clear.
-fn neighbours(words: &[Vec<Vec<String>>]) -> Vec<Vec<usize>> {
+fn neighbours(words: &[Vec<Words>]) -> Vec<Vec<usize>> {
     let mut blocks: HashMap<String, Vec<Member>> = HashMap::new();
-    for (cluster, name) in words.iter().enumerate().flat_map(|(index, names)| names.iter().map(move |it| (index, it))) {
+    for (cluster, name) in
+        words.iter().enumerate().flat_map(|(index, names)| names.iter().map(move |it| (index, &it.all)))
+    {
         for (at, word) in name.iter().enumerate().filter(|(_, word)| word.len() > 1) {
             let others = name.iter().enumerate().filter(|&(other, _)| other != at);
             let initials = others.map(|(_, word)| initial_bit(word)).reduce(|a, b| a | b).unwrap_or(u32::MAX);

@@ -7,7 +7,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::entries::{Entries, Spelling};
-use crate::analysis::names::{is_same_player, name_key, telling_words};
+use crate::analysis::names::{is_same_name, name_key, telling_words};
 
 /// With more players than this, only spellings with the same words are joined, since every pair is compared.
 const MOST_COMPARED_PLAYERS: usize = 2000;
@@ -88,7 +88,7 @@ fn join_alike(clusters: &mut [Cluster], telling: &[Vec<String>]) {
         let has_rounds = !one.rounds.is_empty() && !other.rounds.is_empty();
         // Without rounds to tell them apart, `Komodo` and `Komodo Dragon` must stay two.
         let agree =
-            |a: &[String], b: &[String]| (has_rounds || a.len() == b.len()) && !a.is_empty() && is_same_player(a, b);
+            |a: &[String], b: &[String]| (has_rounds || a.len() == b.len()) && !a.is_empty() && is_same_name(a, b);
         one.rounds.is_disjoint(&other.rounds)
             && one.may_join(other)
             && one.spellings.iter().all(|&a| other.spellings.iter().all(|&b| agree(&telling[a], &telling[b])))

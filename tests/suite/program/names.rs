@@ -25,6 +25,7 @@ fn spellings_are_joined_by_id_words_and_likeness() {
         (&["Kortschnoj, V", "Korchnoi, Viktor"], &["Kortschnoj, V > Korchnoi, Viktor"]),
         (&["Maiden, A#7", "Married, Ann#007"], &["Maiden, A > Married, Ann"]),
         (&["Polgar", "Polgar, J", "Polgar, Judit", "Polgar, S"], &["Polgar, J > Polgar, Judit"]),
+        (&["Colle", "O'Kelly", "Gabriel", "Alpha, Gabriel", "Beta", "Beta and Gamma"], &[]),
         (&["Wang, Hao#1", "Wang Hao#2", "Wang, H"], &[]),
         (&["Li, Bo#1", "Li, Bo#2", "LI, BO"], &[]),
         (&["Engine 1.2", "Engine 2.1", "Engine", "?", "NN"], &[]),
