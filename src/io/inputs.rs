@@ -64,7 +64,7 @@ pub fn expectation(name: &str) -> Option<Expectation> {
     let unpacked = std::iter::successors(Some(lower_case.as_str()), |name| strip_packing(name)).last()?;
     match unpacked.rsplit_once('.').map(|(_, extension)| extension) {
         Some("pgn" | "fen" | "epd" | "uci") => Some(Expectation::Games),
-        Some("json" | "jsonl" | "ndjson" | "csv" | "tsv" | "txt") => Some(Expectation::Maybe),
+        Some("json" | "jsonl" | "ndjson" | "csv" | "tsv" | "txt" | "parquet") => Some(Expectation::Maybe),
         _ => is_packed(name).then_some(Expectation::Maybe),
     }
 }

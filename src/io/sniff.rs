@@ -14,6 +14,7 @@ pub enum Wrapping {
     Zip,
     SevenZip,
     Tar,
+    Parquet,
 }
 
 /// A wrapping around a single file.
@@ -46,6 +47,9 @@ pub fn wrapping(start: &[u8], name: &str) -> Option<Wrapping> {
         // A zip that was meant to be split starts with a marker.
         [b'P', b'K', 7, 8, b'P', b'K', ..] | [b'P', b'K', b'0', b'0', b'P', b'K', 3, 4, ..] => {
             return Some(Wrapping::Zip);
+        }
+        [b'P', b'A', b'R', b'1' | b'E', 0..=0x1f, ..] if start.iter().any(|&byte| is_control(byte)) => {
+            return Some(Wrapping::Parquet);
         }
         [b'7', b'z', 0xbc, 0xaf, ..] => return Some(Wrapping::SevenZip),
         [0x28, 0xb5, 0x2f, 0xfd, ..] => Compression::Zstd,
@@ -118,7 +122,6 @@ pub fn foreign_kind(start: &[u8], name: &str) -> Option<&'static str> {
         [b'%', b'P', b'D', b'F', b'-', ..] => "it is a PDF document",
         [b'{', b'\\', b'r', b't', b'f', ..] => "it is an RTF document; save it as plain text",
         [0xd0, 0xcf, 0x11, 0xe0, ..] => "it is a Word or Excel document; save it as plain text, CSV or .xlsx",
-        [b'P', b'A', b'R', b'1', ..] => "it is a Parquet table, which pgnkit writes but does not read",
         [b'S', b'c', b'i', b'd', b'.', b's', b'i', ..] => "it is a Scid database; export it from Scid as PGN",
         _ if is_binary && matches!(extension.as_deref(), Some("cbh" | "cbg" | "cbv" | "cbf" | "2cbh")) => {
             "it is a ChessBase database; export it from ChessBase as PGN"

@@ -23,7 +23,7 @@ use crate::{
         decode::{self, Decoder},
         inputs::{Expectation, Input, STANDARD_INPUT},
         open::{
-            self, Prefetched, Stream, Visitor,
+            self, Prefetched, Stream, TableOrigin, Visitor,
             ahead::{Helpers, ReadAhead},
         },
         sniff,
@@ -256,9 +256,14 @@ impl<T> Feed<'_, '_, T> {
     }
 
     /// How to read the text that starts with `head`, or why not to.
-    fn syntax(&self, head: &str, expectation: Expectation, is_sheet: bool) -> Result<Syntax, &'static str> {
-        if is_sheet {
-            return Syntax::detect(head, Some(InputFormat::Csv), self.batch.raw_cells);
+    fn syntax(&self, head: &str, expectation: Expectation, table: Option<TableOrigin>) -> Result<Syntax, &'static str> {
+        if let Some(origin) = table {
+            // No spreadsheet opens Parquet, so its cells have no guards to take off.
+            return Syntax::detect(
+                head,
+                Some(InputFormat::Csv),
+                self.batch.raw_cells || origin == TableOrigin::Parquet,
+            );
         }
         if self.batch.format.is_none()
             && !starts_with_tag(head)
@@ -278,13 +283,13 @@ impl<T> Visitor for Feed<'_, '_, T> {
     type Stop = Halt;
 
     fn stream(&mut self, stream: Stream<'_>) -> Result<(), Halt> {
-        let Stream { name, expectation, is_sheet, is_part, start, bytes } = stream;
+        let Stream { name, expectation, table, is_part, start, bytes } = stream;
         // A part is known to be PGN with tags, though it may be empty.
         let expectation = if is_part { Expectation::Games } else { expectation };
         let foreign = sniff::foreign_kind(&start, name).filter(|_| decode::utf_16(&start).is_none());
-        let encoding = self.batch.encoding.filter(|_| !is_sheet);
+        let encoding = self.batch.encoding.filter(|_| table.is_none());
         let mut chunks = Chunks::new(Decoder::new(bytes, &start, encoding), self.batch.chunk_bytes);
-        let syntax = match foreign.map_or_else(|| self.syntax(chunks.head(), expectation, is_sheet), Err) {
+        let syntax = match foreign.map_or_else(|| self.syntax(chunks.head(), expectation, table), Err) {
             Ok(syntax) => syntax,
             Err(cause) => {
                 return match (chunks.take_failure(), chunks.damage()) {

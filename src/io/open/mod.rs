@@ -9,6 +9,8 @@ mod cut_zip;
 mod failure;
 mod lz4;
 mod meter;
+#[cfg(feature = "parquet")]
+mod parquet;
 #[cfg(feature = "sevenz")]
 mod seven_zip;
 mod streams;
@@ -46,14 +48,22 @@ const MOST_WRAPPINGS: usize = 6;
 pub struct Stream<'a> {
     pub name: &'a str,
     pub expectation: Expectation,
-    /// Whether the bytes are CSV in UTF-8 that was made from a sheet, whatever they look like and the options say.
-    pub is_sheet: bool,
+    /// What the bytes were made from, if they are CSV in UTF-8 whatever they look like and the options say.
+    pub table: Option<TableOrigin>,
     /// Whether the bytes are only a byte shard's part of the file.
     pub is_part: bool,
     /// The first bytes, which `bytes` gives again.
     pub start: Vec<u8>,
     /// If it fails, [`is_damage`] says whether the input is truncated or unreadable.
     pub bytes: &'a mut dyn Buffers,
+}
+
+/// A kind of table that is read by way of CSV.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TableOrigin {
+    #[cfg_attr(not(feature = "xlsx"), expect(dead_code))]
+    Sheet,
+    Parquet,
 }
 
 /// Takes what an input holds. Its errors stop the run.
@@ -136,7 +146,7 @@ fn visit_reader<V: Visitor>(
     unpacker.finish(label.name)
 }
 
-/// Whether the file is, under any compression, a zip, tar, 7z or workbook. A file that cannot be read is none.
+/// Whether the file is, under any compression, a zip, tar, 7z, workbook or Parquet table. A file that cannot be read is none.
 pub fn is_archive(path: &Path) -> bool {
     // Looking into a pipe would use up its bytes.
     let Some(Ok(file)) = path.is_file().then(|| File::open(path)) else { return false };

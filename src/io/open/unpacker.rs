@@ -3,8 +3,8 @@
 use std::io::{self, Read, Seek};
 
 use super::{
-    MOST_WRAPPINGS, Prefetched, Stream, Visitor,
-    ahead::{FileKey, FrameBuffers},
+    MOST_WRAPPINGS, Prefetched, Stream, TableOrigin, Visitor,
+    ahead::{FileKey, FileLayout, FrameBuffers},
     compression::Decompressor,
     failure::{self, is_damage, refusal},
     meter::Meter,
@@ -78,10 +78,12 @@ impl<'a, V: Visitor> Unpacker<'a, V> {
 
     /// Visits what the frames of a whole input hold.
     pub fn unpack_frames(&mut self, label: Label<'_>, frames: FrameBuffers<'_>) -> Result<(), V::Stop> {
-        let is_compressed = frames.layout.is_compressed;
+        let FileLayout { is_compressed, is_parquet, .. } = frames.layout;
         let mut frames = self.meter.layer(frames);
         let bytes = &mut ByteStream::of_buffers(&mut frames);
-        if is_compressed {
+        if is_parquet {
+            self.parquet_text(label, bytes)
+        } else if is_compressed {
             self.unpack_checked(Label { depth: 1, ..label.decompressed() }, bytes)
         } else {
             self.unpack(label, bytes, None)
@@ -107,6 +109,12 @@ impl<'a, V: Visitor> Unpacker<'a, V> {
         match wrapping {
             Wrapping::Compression(compression) => self.compressed(label, compression, bytes),
             Wrapping::Tar => self.tar(label, bytes),
+            #[cfg(feature = "parquet")]
+            Wrapping::Parquet => self.parquet(label, bytes),
+            #[cfg(not(feature = "parquet"))]
+            Wrapping::Parquet => {
+                self.fail(label.name, refusal("it is a Parquet table, and this build lacks the feature `parquet`"))
+            }
             Wrapping::Zip => self.with_file(label, bytes, file, Self::zip),
             #[cfg(feature = "sevenz")]
             Wrapping::SevenZip => self.with_file(label, bytes, file, Self::seven_zip),
@@ -184,14 +192,14 @@ impl<'a, V: Visitor> Unpacker<'a, V> {
         // A file that is named as packed but is not, such as an error page, must not be passed over.
         let expectation = if inputs::is_packed(label.inner_name) { Expectation::Games } else { label.expectation };
         let bytes = &mut Top { bytes, meter: self.meter, is_damage_known: &mut self.is_damage_known };
-        self.visitor.stream(Stream {
-            name: label.name,
-            expectation,
-            is_sheet: false,
-            is_part: label.is_part,
-            start,
-            bytes,
-        })
+        self.visitor.stream(Stream { name: label.name, expectation, table: None, is_part: label.is_part, start, bytes })
+    }
+
+    /// Visits the CSV that has been made from a Parquet table.
+    pub fn parquet_text(&mut self, label: Label<'_>, bytes: &mut ByteStream<'_>) -> Result<(), V::Stop> {
+        let bytes = &mut Top { bytes, meter: self.meter, is_damage_known: &mut self.is_damage_known };
+        let (Label { name, expectation, .. }, table) = (label, Some(TableOrigin::Parquet));
+        self.visitor.stream(Stream { name, expectation, table, is_part: false, start: Vec::new(), bytes })
     }
 
     fn compressed(&mut self, label: Label<'_>, compression: Compression, bytes: &mut dyn Read) -> Result<(), V::Stop> {

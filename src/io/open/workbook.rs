@@ -10,7 +10,7 @@ use calamine::{DataRef, ExcelDateTime, Reader, SheetType, Xlsx, XlsxFormulaMetad
 use zip::{ZipReadOptions, read::ZipFileEntry};
 
 use super::{
-    Stream, Visitor,
+    Stream, TableOrigin, Visitor,
     compression::PACKED_BUFFER,
     failure::{is_damage, refusal},
     unpacker::{Label, ReadSeek, Unpacker},
@@ -58,7 +58,7 @@ impl<V: Visitor> Unpacker<'_, V> {
                 Ok(mut csv) => self.visitor.stream(Stream {
                     name,
                     expectation: Expectation::Maybe,
-                    is_sheet: true,
+                    table: Some(TableOrigin::Sheet),
                     is_part: false,
                     start: Vec::new(),
                     bytes: &mut ByteStream::of_reader(&mut csv, &self.spares, None),

@@ -29,6 +29,8 @@ mod outside_engine;
 mod packings;
 mod pages;
 mod parallel;
+#[cfg(feature = "parquet")]
+mod parquet_input;
 mod pgn_extract;
 mod pipes;
 mod play;

@@ -27,6 +27,8 @@ pub struct Frame {
     packed: FileRange,
     /// `None` for bytes that are not compressed.
     decoder: Option<Decompressor<FileRange>>,
+    /// For a part of a Parquet table, the reader of its text. It reads the file by itself, and `packed` is only its share.
+    table_text: Option<Box<dyn Read + Send>>,
     /// For a zip's member: the checksum so far, and the one that it must come to.
     checksum: Option<(Crc, u32)>,
     /// How many more unpacked bytes are wanted.
@@ -47,7 +49,7 @@ pub struct Portion {
 impl Frame {
     fn new(packed: FileRange, decoder: Option<Decompressor<FileRange>>) -> Frame {
         let start = packed.position();
-        Frame { start, memory: 0, packed, decoder, checksum: None, wanted: u64::MAX, counted: start }
+        Frame { start, memory: 0, packed, decoder, table_text: None, checksum: None, wanted: u64::MAX, counted: start }
     }
 
     pub fn plain(file: &Arc<File>, start: u64, end: u64) -> Frame {
@@ -79,6 +81,14 @@ impl Frame {
         Frame { checksum: Some((Crc::new(), checksum)), ..Frame::new(packed, decoder) }
     }
 
+    /// A part of a Parquet table, which counts for the file's bytes from `start` to `end`.
+    #[cfg(feature = "parquet")]
+    pub fn table_part(file: &Arc<File>, text: Box<dyn Read + Send>, start: u64, end: u64) -> Frame {
+        /// A page of each column and a dictionary, at their usual sizes.
+        const MEMORY: usize = 4 << 20;
+        Frame { start, counted: start, memory: MEMORY, table_text: Some(text), ..Frame::plain(file, end, u64::MAX) }
+    }
+
     /// Ends it after so many unpacked bytes.
     pub fn up_to(self, wanted: u64) -> Frame {
         Frame { wanted, ..self }
@@ -102,9 +112,10 @@ impl Frame {
     }
 
     fn read(&mut self, room: &mut [u8]) -> io::Result<usize> {
-        let length = match &mut self.decoder {
-            Some(decoder) => decoder.read(room)?,
-            None => self.packed.read(room)?,
+        let length = match (&mut self.decoder, &mut self.table_text) {
+            (Some(decoder), _) => decoder.read(room)?,
+            (_, Some(text)) => text.read(room)?,
+            _ => self.packed.read(room)?,
         };
         if let Some((checksum, expected)) = &mut self.checksum {
             checksum.update(&room[..length]);

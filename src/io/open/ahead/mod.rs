@@ -1,7 +1,7 @@
 //! Reading and unpacking files on every thread, ahead of the one that takes their bytes in order.
 //!
 //! A *frame* is a part of a file that can be unpacked on its own: a range of a plain file, some whole streams of a zstd,
-//! gzip or bzip2 file, a member of a zip, or else a whole compressed file. `planner` lists the frames of a run. Any thread
+//! gzip or bzip2 file, a member of a zip, a row group of a Parquet table, or else a whole compressed file. `planner` lists the frames of a run. Any thread
 //! may unpack the next buffer of a frame, and the buffers wait here for their turn. What has no frames, such as a pipe
 //! or a 7z archive, is read by the calling thread alone.
 
@@ -17,10 +17,12 @@ use std::{
     sync::{Mutex, MutexGuard},
 };
 
-pub use self::planner::FileKey;
+#[cfg(feature = "parquet")]
+pub use self::file_range::{FileRange, bytes_at};
+pub use self::planner::{FileKey, FileLayout};
 use self::{
     frame::{Frame, Portion},
-    planner::{FileLayout, Planner},
+    planner::Planner,
 };
 use super::meter::Meter;
 use crate::{

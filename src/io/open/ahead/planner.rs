@@ -42,6 +42,8 @@ pub struct FileLayout {
     pub key: FileKey,
     /// Whether the frames take off a compression around the whole file.
     pub is_compressed: bool,
+    /// Whether they give the rows of a Parquet table, as CSV.
+    pub is_parquet: bool,
     /// If the frames are only a byte shard's part of the file: how many of their first bytes belong to the shard before.
     pub part_skip: Option<u64>,
 }
@@ -64,6 +66,8 @@ struct FilePlan {
 enum Rest {
     Range(RangePlan),
     Members(VecDeque<(usize, ZipFileEntry<'static>)>),
+    #[cfg(feature = "parquet")]
+    RowGroups(Box<dyn Iterator<Item = Frame> + Send>),
 }
 
 struct RangePlan {
@@ -110,6 +114,7 @@ impl Planner {
             None | Some(Wrapping::Tar) => None,
             Some(Wrapping::Compression(compression)) => Some(compression),
             Some(Wrapping::SevenZip) => return Ok(None),
+            Some(Wrapping::Parquet) => return plan_row_groups(file, size, layout),
             Some(Wrapping::Zip) => {
                 let members = sound_entries(&mut &*file).into_iter().enumerate().collect();
                 return Ok(Some(FilePlan { file, layout, rest: Rest::Members(members) }));
@@ -140,6 +145,8 @@ impl FilePlan {
         let members = match &mut self.rest {
             Rest::Range(range) => return range.next(&self.file),
             Rest::Members(members) => members,
+            #[cfg(feature = "parquet")]
+            Rest::RowGroups(frames) => return Ok(frames.next()),
         };
         while let Some((index, entry)) = members.pop_front() {
             self.layout.key.member = Some(index);
@@ -184,4 +191,22 @@ fn member_frame(file: &Arc<File>, entry: ZipFileEntry<'static>) -> Option<Frame>
     let checksum = entry.crc32();
     let start = entry.with_reader(&mut &**file, ZipReadOptions::new()).ok()?.data_start()?;
     Some(Frame::zip_member(file, start, length, is_deflated, checksum))
+}
+
+#[cfg(feature = "parquet")]
+fn plan_row_groups(file: Arc<File>, size: u64, layout: FileLayout) -> io::Result<Option<FilePlan>> {
+    let (own_file, mut offset) = (file.clone(), 0_u64);
+    let frames = crate::io::open::parquet::ParquetFile::open(&file, size)?.parts().map(move |(text, size)| {
+        let start = offset;
+        offset = start.saturating_add(size);
+        Frame::table_part(&own_file, Box::new(text), start, offset)
+    });
+    let layout = FileLayout { is_parquet: true, ..layout };
+    Ok(Some(FilePlan { file, layout, rest: Rest::RowGroups(Box::new(frames)) }))
+}
+
+/// The reader that takes a file without frames says why this one cannot be read.
+#[cfg(not(feature = "parquet"))]
+fn plan_row_groups(_: Arc<File>, _: u64, _: FileLayout) -> io::Result<Option<FilePlan>> {
+    Ok(None)
 }
