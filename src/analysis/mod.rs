@@ -14,6 +14,7 @@ pub mod opening_tree;
 mod openings;
 pub mod order;
 pub mod own_scores;
+pub mod planes;
 pub mod puzzles;
 pub mod reasons;
 mod review;

@@ -37,6 +37,26 @@ pub enum Language {
 const ROLES: [Role; 6] = [Role::King, Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::Pawn];
 
 impl Language {
+    /// Every language.
+    pub const ALL: &[Language] = {
+        use Language::*;
+        &[English, German, French, Spanish, Italian, Dutch, Portuguese, Russian]
+    };
+
+    /// The two letters of ISO 639-1, such as `de`.
+    pub fn code(self) -> &'static str {
+        match self {
+            Language::English => "en",
+            Language::German => "de",
+            Language::French => "fr",
+            Language::Spanish => "es",
+            Language::Italian => "it",
+            Language::Dutch => "nl",
+            Language::Portuguese => "pt",
+            Language::Russian => "ru",
+        }
+    }
+
     /// The languages that are guessed, in the order tried. Italian has the letters of Spanish.
     pub(crate) const GUESSED: [Language; 6] = {
         use Language::*;

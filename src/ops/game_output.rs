@@ -10,6 +10,8 @@ use super::{
     run::{Rejects, Run},
     suggest::tell_engine_errors,
 };
+#[cfg(feature = "parquet")]
+use crate::formats::write::table::parquet::{RecordBatchSink, RecordBatches};
 use crate::{
     EngineError, Format, Game, Language, Notation, Review, Rows, Strip, Summary,
     formats::write::{
@@ -51,6 +53,18 @@ pub struct GameOutput<'a> {
     language: Option<Language>,
     line_width: Option<usize>,
     operations: Vec<EpdOperation>,
+    #[cfg(feature = "parquet")]
+    batch_sink: Option<BatchSink>,
+}
+
+#[cfg(feature = "parquet")]
+struct BatchSink(RecordBatchSink);
+
+#[cfg(feature = "parquet")]
+impl std::fmt::Debug for BatchSink {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("BatchSink")
+    }
 }
 
 impl<'a> GameOutput<'a> {
@@ -68,6 +82,8 @@ impl<'a> GameOutput<'a> {
             language: None,
             line_width: None,
             operations: Vec::new(),
+            #[cfg(feature = "parquet")]
+            batch_sink: None,
         }
     }
 
@@ -116,6 +132,21 @@ impl<'a> GameOutput<'a> {
         GameOutput { rejects: Some(destination.into()), ..self }
     }
 
+    /// Gives the table to `sink` as Arrow record batches, and writes nothing. It is for the Python package alone. Arrow's
+    /// types change with each of its releases, so this is no part of the library's promise.
+    #[cfg(feature = "parquet")]
+    #[doc(hidden)]
+    pub fn record_batches(self, sink: RecordBatchSink) -> GameOutput<'a> {
+        GameOutput { format: Some(Format::Parquet), batch_sink: Some(BatchSink(sink)), ..self }
+    }
+
+    /// The schema of those batches, with or without an engine's hints. It is no part of the promise either.
+    #[cfg(feature = "parquet")]
+    #[doc(hidden)]
+    pub fn arrow_schema(&self, has_hints: bool) -> Result<arrow_schema::SchemaRef, Error> {
+        Ok(RecordBatches::schema(Export::new(Format::Parquet, self.rows, &self.columns, has_hints)?.columns()))
+    }
+
     /// What the workers need in order to write games for this output. `has_hints` adds a review's columns.
     pub(super) fn encoder(&self, has_hints: bool, guards_cells: bool) -> Result<GameEncoder, Error> {
         let format = self.format.map_or_else(|| format_of(&self.destination, Format::Pgn), Ok)?;
@@ -162,6 +193,12 @@ impl<'a> GameOutput<'a> {
             run.open_main(self.destination, if export.is_lossless() { Purpose::Rewrite } else { Purpose::Report })?;
         let failure = output.failure();
         let mut rejects = Rejects::new(run.open_aside(self.rejects)?);
+        #[cfg(feature = "parquet")]
+        let mut file = match self.batch_sink {
+            Some(BatchSink(sink)) => export.begin_batches(output, sink),
+            None => export.begin(output, &run.threads).map_err(&failure)?,
+        };
+        #[cfg(not(feature = "parquet"))]
         let mut file = export.begin(output, &run.threads).map_err(&failure)?;
         run.work(job, |games, watcher| {
             tell_engine_errors(games.engine_errors, watcher)?;

@@ -1,5 +1,5 @@
 //! The things that a user does with games, one file for each: [`Validate`], [`Convert`], [`Annotate`], [`Suggest`],
-//! [`Puzzles`], [`Repair`], [`Filter`], [`Stats`], [`Standings`], [`Tree`], [`Names`] and [`Show`].
+//! [`Puzzles`], [`Repair`], [`Filter`], [`Stats`], [`Standings`], [`Tree`], [`Names`], [`Planes`], [`ReadGames`] and [`Show`].
 //!
 //! Each operation is a builder that starts from a [`Batch`](crate::Batch), which says what is read, how, and which games
 //! are chosen. Its `run` or `write` takes a [`Watcher`], which hears of findings and progress and may stop the work;
@@ -23,7 +23,9 @@ mod filter;
 mod game_output;
 mod known_games;
 mod names;
+mod planes;
 mod puzzles;
+mod read_games;
 mod repair;
 mod run;
 mod show;
@@ -43,7 +45,9 @@ pub use error::Error;
 pub use filter::{Filter, Filtered};
 pub use game_output::GameOutput;
 pub use names::{Names, ProposedNames};
+pub use planes::Planes;
 pub use puzzles::{Puzzles, PuzzlesMade};
+pub use read_games::{ReadGame, ReadGames};
 pub use repair::{Repair, RepairFormat, Repaired};
 pub use run::{check_standard_error, tidy_up};
 pub use show::{Show, Shown, SnapshotFormat};
@@ -60,6 +64,7 @@ pub use crate::{
         editing::{EditError, Renames},
         opening_tree::{Departure, DepartureKind},
         order::SortKey,
+        planes::PlaneBatch,
         spellings::NameGroup,
         standings::{RankedPlayer, Ranking, TieBreak},
         stats::{GroupBy, Sprt},

@@ -95,7 +95,7 @@ impl Repair {
         destination: impl Into<Destination<'a>>,
         watcher: &mut dyn Watcher,
     ) -> Result<Repaired, Error> {
-        self.run(destination.into(), watcher, None)
+        self.run(destination.into(), watcher, None, &mut |_| {})
     }
 
     /// The same, but each doubtful move is put to `ask`, and the search runs again after each answer.
@@ -105,7 +105,17 @@ impl Repair {
         watcher: &mut dyn Watcher,
         mut ask: impl FnMut(&Question) -> Answer,
     ) -> Result<Repaired, Error> {
-        self.run(destination.into(), watcher, Some(&mut ask))
+        self.run(destination.into(), watcher, Some(&mut ask), &mut |_| {})
+    }
+
+    /// Like [`Repair::write`], but each game is also handed to `take`, with its edits.
+    pub fn write_each<'a>(
+        self,
+        destination: impl Into<Destination<'a>>,
+        watcher: &mut dyn Watcher,
+        mut take: impl FnMut(Reconstruction),
+    ) -> Result<Repaired, Error> {
+        self.run(destination.into(), watcher, None, &mut take)
     }
 
     fn run(
@@ -113,6 +123,7 @@ impl Repair {
         destination: Destination<'_>,
         watcher: &mut dyn Watcher,
         mut ask: Option<Asker<'_>>,
+        each: &mut dyn FnMut(Reconstruction),
     ) -> Result<Repaired, Error> {
         let mut run = Run::new(self.batch, watcher)?;
         (run.batch.options.suggestions, run.batch.options.repair) = (false, false);
@@ -127,10 +138,11 @@ impl Repair {
             batch: run.batch.clone(),
             separator: GameSeparator::default(),
             done: Repaired::default(),
+            each,
         };
         let mut tasks = OrderedTasks::new(&run.threads, 4);
         let mut pairs = SheetPairs::default();
-        let mut take = |(first, second): Sheets, sink: &mut RepairSink<'_>, watcher: &mut dyn Watcher| {
+        let mut take = |(first, second): Sheets, sink: &mut RepairSink<'_, '_>, watcher: &mut dyn Watcher| {
             if let Some(ask) = &mut ask {
                 return sink.add(first.repair_asking(second.as_ref(), &options, ask), watcher);
             }
@@ -223,7 +235,8 @@ impl SheetPairs {
 }
 
 /// Writes the games, tells their findings, and counts them.
-struct RepairSink<'a> {
+struct RepairSink<'a, 'e> {
+    each: &'e mut dyn FnMut(Reconstruction),
     output: Output<'a>,
     format: RepairFormat,
     batch: Batch,
@@ -231,7 +244,7 @@ struct RepairSink<'a> {
     done: Repaired,
 }
 
-impl RepairSink<'_> {
+impl RepairSink<'_, '_> {
     fn add(&mut self, mut game: Reconstruction, watcher: &mut dyn Watcher) -> Result<(), Error> {
         self.batch.cancellation.check()?;
         let done = &mut self.done;
@@ -264,6 +277,7 @@ impl RepairSink<'_> {
                 self.separator.write_games(&mut self.output, &buffer)
             }
         };
+        (self.each)(game);
         Ok(written.and_then(|()| self.output.flush()).map_err(self.output.failure())?)
     }
 }

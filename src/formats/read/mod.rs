@@ -41,6 +41,28 @@ pub enum InputFormat {
     Tsv,
 }
 
+impl InputFormat {
+    /// Every format.
+    pub const ALL: &[InputFormat] = {
+        use InputFormat::*;
+        &[Pgn, Fen, Epd, Uci, Json, Jsonl, Csv, Tsv]
+    };
+
+    /// The name in lower case, which is also the usual file extension.
+    pub fn name(self) -> &'static str {
+        match self {
+            InputFormat::Pgn => "pgn",
+            InputFormat::Fen => "fen",
+            InputFormat::Epd => "epd",
+            InputFormat::Uci => "uci",
+            InputFormat::Json => "json",
+            InputFormat::Jsonl => "jsonl",
+            InputFormat::Csv => "csv",
+            InputFormat::Tsv => "tsv",
+        }
+    }
+}
+
 /// Why a table of moves, such as pgnkit itself writes, is refused as an input.
 const MOVE_TABLE: &str = "it is a table with a move a row, and only a game a row can be read";
 

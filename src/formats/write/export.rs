@@ -7,7 +7,10 @@ use std::io::{self, Write};
 
 pub use super::format::Format;
 #[cfg(feature = "parquet")]
-use super::table::{ColumnBatch, parquet::ParquetWriter};
+use super::table::{
+    ColumnBatch,
+    parquet::{ParquetWriter, RecordBatchSink, RecordBatches},
+};
 use super::{
     epd_labels::EpdOperation,
     json, original,
@@ -268,6 +271,18 @@ impl Export {
         part.games.text
     }
 
+    /// The columns, if the output is a table.
+    #[cfg(feature = "parquet")]
+    pub fn columns(&self) -> &[table::Column] {
+        self.table.as_ref().map_or(&[], |table| &table.columns)
+    }
+
+    /// Starts giving the rows of a Parquet table to `sink`. Nothing is written to `out`.
+    #[cfg(feature = "parquet")]
+    pub fn begin_batches<W: Write + Send>(&self, out: W, sink: RecordBatchSink) -> ExportFile<W> {
+        ExportFile::Batches { out, batches: RecordBatches::new(self.columns(), sink).into() }
+    }
+
     /// Starts the file, and writes its header. Parquet is encoded on `threads`.
     #[cfg_attr(not(feature = "parquet"), allow(unused_variables))]
     pub fn begin<W: Write + Send>(&self, mut out: W, threads: &Threads) -> io::Result<ExportFile<W>> {
@@ -311,6 +326,11 @@ pub enum ExportFile<W: Write + Send> {
     },
     #[cfg(feature = "parquet")]
     Parquet(Box<ParquetWriter<W>>),
+    #[cfg(feature = "parquet")]
+    Batches {
+        out: W,
+        batches: Box<RecordBatches>,
+    },
 }
 
 impl<W: Write + Send> ExportFile<W> {
@@ -333,6 +353,8 @@ impl<W: Write + Send> ExportFile<W> {
             }
             #[cfg(feature = "parquet")]
             ExportFile::Parquet(file) => file.add(&mut part.columns),
+            #[cfg(feature = "parquet")]
+            ExportFile::Batches { batches, .. } => batches.add(&mut part.columns),
         }
     }
 
@@ -343,7 +365,7 @@ impl<W: Write + Send> ExportFile<W> {
                 out.flush()
             }
             #[cfg(feature = "parquet")]
-            ExportFile::Parquet(_) => Ok(()),
+            ExportFile::Parquet(_) | ExportFile::Batches { .. } => Ok(()),
         }
     }
 
@@ -357,6 +379,8 @@ impl<W: Write + Send> ExportFile<W> {
             }
             #[cfg(feature = "parquet")]
             ExportFile::Parquet(file) => file.finish(),
+            #[cfg(feature = "parquet")]
+            ExportFile::Batches { out, batches } => batches.finish().map(|()| out),
         }
     }
 }

@@ -16,6 +16,7 @@ mod column_chunk;
 mod cutter;
 mod encoding;
 mod page;
+mod record_batches;
 mod statistics;
 #[cfg(test)]
 mod tests;
@@ -33,6 +34,7 @@ use parquet::{
     schema::types,
 };
 
+pub use self::record_batches::{RecordBatchSink, RecordBatches};
 use self::{column_chunk::ColumnChunk, cutter::PageCutter, encoding::Compressor, page::Page};
 use super::{
     CellType, Column,

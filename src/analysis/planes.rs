@@ -1,0 +1,168 @@
+//! Positions and moves as arrays of numbers, for training a model.
+
+use std::ops::Range;
+
+use super::columns::MoveRows;
+use crate::{
+    game::Game,
+    notation::{Outcome, Score, values},
+    rules::{Color, Move, Position, Role, Wing},
+};
+
+/// Declares the struct, and what is done alike to each of its lists with an item for each row.
+macro_rules! plane_batch {
+    ($($(#[$doc:meta])* $field:ident: $type:ty,)*) => {
+        /// A row for each move of some games, with the position before it. Each list has an item for each row, except
+        /// those of the legal moves.
+        ///
+        /// Squares are numbered from 0 for a1 and 1 for b1 to 63 for h8. A kind of piece is 1 for a pawn, and then 2 to 6
+        /// for a knight, bishop, rook, queen and king.
+        #[derive(Clone, Debug, Default, PartialEq)]
+        #[non_exhaustive]
+        pub struct PlaneBatch {
+            $($(#[$doc])* pub $field: Vec<$type>,)*
+            /// The legal moves of all the rows, one after another and in the form of `moves`, if they were asked for.
+            pub legal_moves: Vec<[u8; 3]>,
+            /// For each row, where its moves end in `legal_moves`. It is empty unless they were asked for.
+            pub legal_ends: Vec<usize>,
+        }
+
+        impl PlaneBatch {
+            pub(crate) fn with_capacity(rows: usize) -> PlaneBatch {
+                PlaneBatch { $($field: Vec::with_capacity(rows),)* ..PlaneBatch::default() }
+            }
+
+            pub(crate) fn clear(&mut self) {
+                $(self.$field.clear();)*
+                self.legal_moves.clear();
+                self.legal_ends.clear();
+            }
+
+            /// Adds a copy of some `rows` of `other`.
+            pub(crate) fn extend_from(&mut self, other: &PlaneBatch, rows: Range<usize>) {
+                $(self.$field.extend_from_slice(&other.$field[rows.clone()]);)*
+                if let Some(ends @ [.., last]) = other.legal_ends.get(rows.clone()) {
+                    let start = other.legal_ends[..rows.start].last().copied().unwrap_or(0);
+                    self.legal_ends.extend(ends.iter().map(|end| self.legal_moves.len() + end - start));
+                    self.legal_moves.extend_from_slice(&other.legal_moves[start..*last]);
+                }
+            }
+        }
+    };
+}
+
+plane_batch! {
+    /// What stands on each square: 0 for nothing, the kind of a white piece, or 6 more for a black one.
+    boards: [u8; 64],
+    /// Whether White is to move.
+    turns: bool,
+    /// The rights to castle: White's short and long, and then Black's.
+    castling: [bool; 4],
+    /// The square on which a pawn may legally take en passant, or -1.
+    en_passant: i8,
+    /// The plies since the last capture or pawn move.
+    halfmove_clocks: u32,
+    /// The move's origin, its destination, and the kind of piece that it promotes to or 0. Castling is the king's move,
+    /// which in Chess960 goes to its rook. A null move is all zeros.
+    moves: [u8; 3],
+    /// White's rating and Black's, or 0 for one that is not known.
+    ratings: [i16; 2],
+    /// The seconds on the mover's clock after the move, or NaN.
+    clocks: f32,
+    /// The file's score after the move, in centipawns from White's side. It is infinite for a mate, and NaN for none.
+    scores: f32,
+    /// White's points in the game, or NaN if it has no result.
+    results: f32,
+    /// The game's number in its file, from 1.
+    games: u64,
+    /// The move's number in its game, from 1.
+    plies: u32,
+}
+
+fn kind(role: Role) -> u8 {
+    role as u8 + 1
+}
+
+fn piece_codes(position: &Position) -> [u8; 64] {
+    let mut codes = [0; 64];
+    for (color, role) in Color::ALL.into_iter().flat_map(|color| Role::ALL.map(|role| (color, role))) {
+        let squares = position.board().pieces(color, role);
+        squares.into_iter().for_each(|square| codes[square.index()] = kind(role) + color.pick(0, 6));
+    }
+    codes
+}
+
+#[inline]
+fn move_codes(mv: Move, chess960: bool) -> [u8; 3] {
+    let Some((from, landing)) = mv.squares() else { return [0; 3] };
+    [from.index() as u8, if chess960 { mv.to } else { landing }.index() as u8, mv.promotion().map_or(0, kind)]
+}
+
+fn centipawns(score: Option<Score>) -> f32 {
+    match score {
+        Some(Score::Centipawns(centipawns)) => centipawns as f32,
+        Some(Score::Mate(moves)) => f32::INFINITY.copysign(moves as f32),
+        None => f32::NAN,
+    }
+}
+
+impl PlaneBatch {
+    /// How many rows it has.
+    pub fn len(&self) -> usize {
+        self.moves.len()
+    }
+
+    /// Whether it has none.
+    pub fn is_empty(&self) -> bool {
+        self.moves.is_empty()
+    }
+
+    /// Adds a row for each chosen move of the main line.
+    pub(crate) fn add_game(&mut self, game: &Game, has_legal_moves: bool) {
+        let rows = MoveRows::new(game);
+        let (mut position, chess960) = (rows.start(), game.is_chess960());
+        let (mut clocks, mut scores) = (rows.comment_data().map(|data| data.clock), rows.scores());
+        let mut board = piece_codes(&position);
+        for (ply, played) in (1..).zip(rows.played()) {
+            let (mv, clock, score) = (played.mv, clocks.next().flatten(), scores.next().flatten());
+            if game.is_ply_chosen(ply as usize) {
+                self.boards.push(board);
+                self.add_state(&position, has_legal_moves);
+                self.moves.push(move_codes(mv, chess960));
+                self.clocks.push(clock.map_or(f32::NAN, |seconds| seconds as f32));
+                self.scores.push(centipawns(score));
+                self.plies.push(ply);
+            }
+            position.apply(mv);
+            if mv.is_plain() {
+                board[mv.to.index()] = std::mem::take(&mut board[mv.from.index()]);
+            } else {
+                board = piece_codes(&position);
+            }
+        }
+        let rating = |tag| game.tag(tag).and_then(values::rating).and_then(|it| i16::try_from(it).ok()).unwrap_or(0);
+        let points = match game.result() {
+            Outcome::Unknown => f32::NAN,
+            result => result.winner().map_or(0.5, |winner| winner.pick(1.0, 0.0)),
+        };
+        self.ratings.resize(self.moves.len(), ["WhiteElo", "BlackElo"].map(rating));
+        self.results.resize(self.moves.len(), points);
+        self.games.resize(self.moves.len(), game.number());
+    }
+
+    /// Adds what a position has besides its pieces.
+    #[inline(always)]
+    fn add_state(&mut self, position: &Position, has_legal_moves: bool) {
+        let [white, black] =
+            Color::ALL.map(|color| Wing::ALL.map(|wing| position.castling_rook(color, wing).is_some()));
+        self.turns.push(position.turn() == Color::White);
+        self.castling.push([white[0], white[1], black[0], black[1]]);
+        self.en_passant.push(position.en_passant().map_or(-1, |square| square.index() as i8));
+        self.halfmove_clocks.push(position.halfmove_clock());
+        if has_legal_moves {
+            self.legal_moves
+                .extend(position.legal_moves().into_iter().map(|mv| move_codes(mv, position.is_chess960())));
+            self.legal_ends.push(self.legal_moves.len());
+        }
+    }
+}
