@@ -43,23 +43,21 @@ pub fn draws() -> Choices<Draws> {
 }
 
 pub fn input_formats() -> Choices<InputFormat> {
-    use InputFormat::*;
-    let names = ["pgn", "fen", "epd", "uci", "json", "jsonl", "csv", "tsv"];
-    Choices::named(names.into_iter().zip([Pgn, Fen, Epd, Uci, Json, Jsonl, Csv, Tsv]))
+    Choices::named(InputFormat::ALL.iter().map(|&format| (format.name(), format)))
 }
 
 pub fn languages() -> Choices<Language> {
     let names = [
-        ("en", "english", Language::English),
-        ("de", "german", Language::German),
-        ("fr", "french", Language::French),
-        ("es", "spanish", Language::Spanish),
-        ("it", "italian", Language::Italian),
-        ("nl", "dutch", Language::Dutch),
-        ("pt", "portuguese", Language::Portuguese),
-        ("ru", "russian", Language::Russian),
+        ("english", Language::English),
+        ("german", Language::German),
+        ("french", Language::French),
+        ("spanish", Language::Spanish),
+        ("italian", Language::Italian),
+        ("dutch", Language::Dutch),
+        ("portuguese", Language::Portuguese),
+        ("russian", Language::Russian),
     ];
-    Choices(names.map(|(code, name, language)| (PossibleValue::new(code).alias(name), language)).into())
+    Choices(names.map(|(name, language)| (PossibleValue::new(language.code()).alias(name), language)).into())
 }
 
 pub fn speeds() -> Choices<Speed> {

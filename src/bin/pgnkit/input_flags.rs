@@ -9,7 +9,7 @@ use crate::choices;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
 pub struct Input {
-    /// Files or folders, plain or as zstd, gzip, bzip2, xz, lz4, zip, 7z or tar [default: standard input, as is -]
+    /// Files or folders of PGN, JSON, CSV, Parquet or positions, plain or as zstd, gzip, bzip2, xz, lz4, zip, 7z or tar [default: standard input, as is -]
     #[arg(value_name = "INPUT", help_heading = None)]
     pub paths: Vec<PathBuf>,
     /// The input's format, where its content should not decide

@@ -31,6 +31,7 @@ mod uci;
 mod validate;
 
 use std::{
+    ffi::OsString,
     io::{self, IsTerminal},
     process::ExitCode,
 };
@@ -76,6 +77,8 @@ enum Command {
     Uci(uci::Args),
     Completions(manual::Completions),
     Man(manual::Man),
+    #[command(alias = "licences")]
+    Licenses(manual::Licenses),
     #[cfg(feature = "tune")]
     Tune(tune::Args),
     #[cfg(feature = "tune")]
@@ -127,6 +130,7 @@ impl Command {
             Command::Play(args) => play::run(args),
             Command::Completions(args) => manual::completions(args),
             Command::Man(args) => manual::man(args),
+            Command::Licenses(args) => manual::licenses(args),
             Command::Perft(args) => perft::run(args),
             Command::Uci(args) => uci::run(args),
             #[cfg(feature = "tune")]
@@ -140,14 +144,20 @@ impl Command {
 /// The benchmark sets this, to learn how many seconds of CPU time only one thread could have spent.
 const TIMING_VARIABLE: &str = "PGNKIT_CPU_TIMES";
 
-fn main() -> ExitCode {
+/// Runs the program. The Python package builds this file as a library, and calls [`run`] itself.
+pub fn main() -> ExitCode {
+    ExitCode::from(run(std::env::args_os().collect()))
+}
+
+/// Runs the command that `arguments` name, of which the first is the program's own name, and gives the exit status.
+pub fn run(arguments: Vec<OsString>) -> u8 {
     let mut definition = Cli::command();
-    let matches = definition.get_matches_mut();
+    let matches = definition.try_get_matches_from_mut(arguments).unwrap_or_else(|error| error.exit());
     let command = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command;
     if command.waits_for_typing() {
         let help = matches.subcommand_name().and_then(|name| definition.find_subcommand_mut(name));
         let _ = help.map(clap::Command::print_help);
-        return ExitCode::from(Exit::Failed as u8);
+        return Exit::Failed as u8;
     }
     let is_timed = std::env::var_os(TIMING_VARIABLE).is_some();
     if is_timed {
@@ -159,7 +169,7 @@ fn main() -> ExitCode {
         let after = timing::cpu_times();
         eprintln!("serial {} shared {}", (after.serial - before.serial).as_secs_f64(), after.shared.as_secs_f64());
     }
-    ExitCode::from(exit as u8)
+    exit as u8
 }
 
 #[cfg(test)]

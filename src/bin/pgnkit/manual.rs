@@ -1,4 +1,4 @@
-//! `pgnkit completions` and `pgnkit man`
+//! `pgnkit completions`, `pgnkit man` and `pgnkit licenses`
 
 use std::{
     fs,
@@ -36,6 +36,20 @@ pub struct Man {
     /// Write every page into FOLDER, as pgnkit.1, pgnkit-validate.1 and so on
     #[arg(short, long, value_name = "FOLDER", conflicts_with = "command")]
     output: Option<PathBuf>,
+}
+
+/// Write pgnkit's licence, and the notices of the libraries that it is built with
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  pgnkit licenses > NOTICES.txt")]
+pub struct Licenses;
+
+pub fn licenses(_: Licenses) -> anyhow::Result<Exit> {
+    const TEXT: &str =
+        concat!(include_str!("../../../LICENSE"), "\n", include_str!("../../../THIRD-PARTY-NOTICES.txt"));
+    io::stdout().write_all(TEXT.as_bytes())?;
+    Ok(Exit::Clean)
 }
 
 pub fn completions(args: Completions) -> anyhow::Result<Exit> {

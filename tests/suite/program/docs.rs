@@ -73,9 +73,24 @@ fn every_command_has_a_manual_page_and_completions() {
     assert_eq!(run_in(folder.path(), "man -o man1", "").exit, 0);
     let page = |name: &str| fs::read_to_string(folder.path().join(format!("man1/{name}.1"))).unwrap();
     assert_eq!(page("pgnkit"), run("man", "").out);
-    for command in "validate convert annotate suggest stats filter show play perft uci completions man".split(' ') {
+    let help = run("--help", "").out;
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let commands: Vec<&str> = names.filter(|name| !["", "help"].contains(name)).collect();
+    assert!(commands.len() >= 18, "{commands:?}");
+    for command in commands {
         let page = page(&format!("pgnkit-{command}"));
         assert!(page.contains(".SH EXAMPLES") && page == run(&format!("man {command}"), "").out, "{command}");
         assert!(completions.contains(command), "{command}");
     }
+}
+
+#[test]
+fn the_program_carries_the_notices_of_what_it_is_built_with() {
+    let notices = run("licenses", "").out;
+    assert!(notices.starts_with(include_str!("../../../LICENSE")));
+    for needed in ["\nnom (MIT)", "\nparquet (Apache-2.0)", "The Apache Software Foundation", "Meta Platforms"] {
+        assert!(notices.contains(needed), "{needed}");
+    }
+    assert!(!notices.contains("shakmaty"));
 }

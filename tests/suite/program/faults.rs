@@ -11,7 +11,7 @@ use std::{
 
 use super::{SAMPLE, folder, run_in};
 
-const ON_GAMES: [&str; 10] = [
+const ON_GAMES: [&str; 12] = [
     "validate",
     "convert",
     "annotate",
@@ -19,11 +19,13 @@ const ON_GAMES: [&str; 10] = [
     "stats",
     "standings",
     "tree",
+    "names",
+    "puzzles --nodes 2000",
     "repair",
     "filter --sort date",
     "show",
 ];
-const OTHERS: [&str; 5] = ["perft --depth 1", "play --save game.pgn", "uci", "completions bash", "man"];
+const OTHERS: [&str; 6] = ["perft --depth 1", "play --save game.pgn", "uci", "completions bash", "man", "licenses"];
 
 const HANG_UP: i32 = 1;
 const TERMINATE: i32 = 15;
@@ -74,7 +76,7 @@ fn an_unreadable_input_is_named_and_the_others_are_read() {
         let run = run_in(folder.path(), &format!("{command} {inputs}"), "");
         assert!(run.exit == 2 && run.err.contains("read missing.pgn") && run.err.contains("read /proc/"), "{command}");
         // Statistics with an input missing would be mistaken for complete ones.
-        let alone = if matches!(command, "stats" | "standings" | "tree") {
+        let alone = if matches!(command, "stats" | "standings" | "tree" | "names") {
             String::new()
         } else {
             run_in(folder.path(), &format!("{command} in.pgn"), "").out
