@@ -1,6 +1,7 @@
 //! The native part of the Python package. It turns arguments into calls of the library, runs those on a thread of their
 //! own, and hands back the results. The documented API is the Python code in `package/pgnkit/`.
 
+mod engine;
 mod errors;
 mod findings;
 mod game;

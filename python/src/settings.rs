@@ -1,10 +1,9 @@
 //! The keyword arguments that say what is read, how, and which games are chosen.
 
-use std::{fmt::Display, num::NonZero, str::FromStr, time::Duration};
+use std::{fmt::Display, num::NonZero, str::FromStr};
 
 use pgnkit::{
-    Batch, Cancellation, Code, Draws, EngineOptions, InputFormat, Language, Level, Limit, Options, Selection, Source,
-    UciOptions,
+    Batch, Cancellation, Code, Draws, InputFormat, Language, Options, Selection, Source,
     ops::Error,
     select::{KnownGames, PositionTest},
 };
@@ -21,7 +20,7 @@ use crate::{
 /// Keyword arguments, in which `None` is the same as leaving one out.
 pub struct Keywords<'a, 'py>(pub &'a Bound<'py, PyDict>);
 
-fn refusal(name: &str, cause: impl Display) -> PyErr {
+pub fn refusal(name: &str, cause: impl Display) -> PyErr {
     OptionError::new_err(format!("{name}: {cause}"))
 }
 
@@ -116,31 +115,6 @@ impl<'py> Keywords<'_, 'py> {
         options.strict = self.flag("strict")?;
         options.repair = self.flag("repair")?;
         Ok(options)
-    }
-
-    /// The engine that `hints` or `reuse_evals` asks for.
-    pub fn engine(&self) -> PyResult<Option<EngineOptions>> {
-        let mut options = EngineOptions::default();
-        let mut limit = Limit::default();
-        limit.nodes = self.get("nodes")?.map(NonZero::<u64>::get);
-        limit.depth = self.get("depth")?.map(NonZero::<u32>::get);
-        limit.time = self.get("movetime")?.map(|milliseconds: NonZero<u64>| Duration::from_millis(milliseconds.get()));
-        options.uci = self.get::<std::path::PathBuf>("engine")?.map(UciOptions::new);
-        let own_options = self.get::<Bound<'py, PyDict>>("engine_options")?.into_iter().flatten();
-        for (name, value) in own_options {
-            let uci = options.uci.as_mut().ok_or_else(|| refusal("engine_options", "they need an engine"))?;
-            uci.options.push((name.str()?.extract()?, value.str()?.extract()?));
-        }
-        let level = self.one_by("level", |name| Level::named(name).ok_or("it is easy, normal, hard or best"))?;
-        let is_given = limit != Limit::default() || options.uci.is_some() || level.is_some();
-        options.level = level.unwrap_or(options.level);
-        if limit != Limit::default() {
-            options.limit = limit;
-        }
-        match self.flag("hints")? || self.flag("reuse_evals")? {
-            false if is_given => Err(OptionError::new_err("the engine runs only with hints=True")),
-            has_hints => Ok(has_hints.then_some(options)),
-        }
     }
 }
 

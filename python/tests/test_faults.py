@@ -24,6 +24,10 @@ import pgnkit
         ({"sample": float("nan")}, "sample"),
         ({"encoding": "klingon"}, "klingon"),
         ({"nodes": 5}, "hints=True"),
+        ({"hints": True, "elo": 5}, "elo: it is from"),
+        ({"hints": True, "elo": 1500, "level": "easy"}, "only one of level and elo"),
+        ({"hints": True, "engine_timeout": 5}, "need an engine"),
+        ({"hints": True, "engine": "x", "engine_options": {"Hash": "1\nquit"}}, "one line"),
     ],
 )
 def test_a_wrong_value_is_refused_at_once(keywords, words):

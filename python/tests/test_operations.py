@@ -73,3 +73,12 @@ def test_standings():
 def test_tree():
     [written] = lines_of("tree", SAMPLE, "--moves", "e4 e5", "--variations", "--format", "json")
     assert_within(written, pgnkit.tree(SAMPLE, moves="e4 e5", variations=True))
+
+
+def test_the_engine_takes_a_rating_a_seed_and_a_book(tmp_path):
+    book = tmp_path / "book.bin"
+    command("tree", SAMPLE, "-o", book)
+    flags = ["--hints", "--nodes", 500, "--elo", 900, "--seed", 7, "--book", book]
+    annotated = pgnkit.annotate(SAMPLE, hints=True, nodes=500, elo=900, seed=7, book=book).pgn
+    assert annotated == command("annotate", SAMPLE, *flags).stdout.decode()
+    assert annotated != pgnkit.annotate(SAMPLE, hints=True, nodes=500).pgn

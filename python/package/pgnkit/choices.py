@@ -112,8 +112,10 @@ class EngineChoices(Choices, total=False):
         hints: Whether each move is judged and explained.
         reuse_evals: The same, but positions that have a score in the file are not searched.
         nodes, depth, movetime: The limit of each search, with the time in milliseconds.
-        level: The built-in engine's level.
+        level, elo, seed: The built-in engine's strength, by name or by rating, and its luck.
+        book: The path of a Polyglot book, whose moves are never called mistakes.
         engine, engine_options: The path of a UCI engine to use instead, and its options.
+        engine_timeout: The seconds after which that engine is given up.
     """
 
     hints: bool | None
@@ -122,5 +124,9 @@ class EngineChoices(Choices, total=False):
     depth: int | None
     movetime: int | None
     level: Literal["easy", "normal", "hard", "best"] | None
+    elo: int | None
+    seed: int | None
+    book: Path | None
     engine: Path | None
+    engine_timeout: int | None
     engine_options: Mapping[str, object] | None

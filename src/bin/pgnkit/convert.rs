@@ -23,7 +23,7 @@ Examples:
   pgnkit convert lichess.pgn.zst -o games.parquet
   pgnkit convert games.pgn --format csv --rows moves --columns game,white,ply,san,clock
   pgnkit convert club.pgn --names names.csv --set-tag Site=Leeds --drop-tags Annotator -o club.pgn
-  pgnkit convert games.pgn --at 'ply >= 16 and quiet and random < 0.1' --operations c9,ce -o tuning.epd
+  pgnkit convert games.pgn --at 'quiet and random < 0.1' --operations c9,ce -o tuning.epd
   pgnkit convert puzzles.csv -o puzzles.pgn.gz")]
 pub struct Args {
     /// The output's format [default: by the extension of -o, else pgn]

@@ -17,7 +17,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  pgnkit filter games.pgn --at 'count(QqBbNn) = 0 and count(R) = 1 and count(r) = 1' -o rook-endings.pgn
+  pgnkit filter games.pgn --at 'count(QqBbNn) = 0 and count(Rr) = 2' -o rook-endings.pgn
   pgnkit filter games.pgn --player Carlsen --eco B20-B99 --since 2020
   pgnkit filter old.pgn new.pgn --dedupe --sort date,event,round -o all.pgn
   pgnkit filter games.pgn --split-by Event -o events/")]

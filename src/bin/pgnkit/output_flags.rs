@@ -55,7 +55,7 @@ impl OutputFlags {
 
 #[derive(clap::Args)]
 pub struct TableFlags {
-    /// A row for each game or for each main-line move [default: games, but moves for fen and epd]
+    /// A row for each game or for each main-line move [default: games, but moves in a format of positions]
     #[arg(long, value_parser = choices::rows().parser())]
     rows: Option<Rows>,
     /// The table's columns: their names, tag:NAME for any tag, and default for the usual list

@@ -13,8 +13,8 @@ use pgnkit::{Book, serve_uci};
 /// Run the built-in engine for a chess GUI, over the Universal Chess Interface
 #[derive(clap::Args)]
 #[command(after_help = "\
-In the GUI, add an engine with the command `pgnkit uci`. Its options are Hash, MultiPV, Ponder, Move Overhead,
-UCI_LimitStrength, UCI_Elo, UCI_Chess960, Level, Seed, OwnBook and BookFile.
+In the GUI, add an engine with the command `pgnkit uci`. Its options are Hash, MultiPV, Ponder, \
+Move Overhead, UCI_LimitStrength, UCI_Elo, UCI_Chess960, Level, Seed, OwnBook and BookFile.
 
 Examples:
   printf 'position startpos moves e2e4\\ngo depth 10\\n' | pgnkit uci

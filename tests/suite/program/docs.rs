@@ -82,6 +82,10 @@ fn every_command_has_a_manual_page_and_completions() {
         let page = page(&format!("pgnkit-{command}"));
         assert!(page.contains(".SH EXAMPLES") && page == run(&format!("man {command}"), "").out, "{command}");
         assert!(completions.contains(command), "{command}");
+        // An example that the help has wrapped cannot be pasted into a shell.
+        let help = run(&format!("{command} --help"), "").out;
+        let mut examples = help.lines().skip_while(|line| !line.starts_with("Example")).skip(1);
+        assert!(examples.all(|line| line.is_empty() || line.contains(&format!(" {command}"))), "{help}");
     }
 }
 
