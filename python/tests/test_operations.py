@@ -25,7 +25,7 @@ def assert_within(written, typed):
 def lines_of(*arguments):
     lines = [json.loads(line) for line in command(*arguments).stdout.splitlines()]
     assert lines
-    return lines
+    return [{name: value for name, value in line.items() if name != "type"} for line in lines]
 
 
 def test_validate():
@@ -33,7 +33,7 @@ def test_validate():
     report = pgnkit.validate([SCORESHEET, SAMPLE])
     assert (report.games, report.invalid) == (4, 1)
     assert_within(findings, report.findings)
-    assert_within(totals["summary"], report)
+    assert_within(totals, report)
     few = pgnkit.validate(SCORESHEET.read_bytes() * 5, max_findings=2)
     assert (len(few.findings), few.errors) == (2, 5)
 

@@ -1,6 +1,7 @@
 import datetime
 import gzip
 import io
+import re
 
 import duckdb
 import polars
@@ -53,11 +54,8 @@ def test_a_reviewed_table_is_the_command_lines():
 
 def test_every_choice_of_the_command_line_is_a_keyword():
     help_text = command("convert", "--help").stdout.decode()
-    sections = [
-        section for section in help_text.split("\n\n") if section.startswith(("Choosing", "Reading"))
-    ]
-    flags = {word for section in sections for line in section.splitlines() for word in line[:26].split()}
-    names = {flag[2:].replace("-", "_") for flag in flags if flag.startswith("--")}
+    flags = re.findall(r"^ +(?:-., )?--([a-z0-9-]+)", help_text.split("Choosing games:")[1], re.MULTILINE)
+    names = {flag.replace("-", "_") for flag in flags}
     assert len(names) > 30
     assert names - set(pgnkit.Choices.__annotations__) == {"from", "quiet"}
 
@@ -101,7 +99,7 @@ def test_paths_bytes_and_file_objects_read_alike():
 
 def test_a_file_object_is_not_read_again_as_an_empty_table():
     table = pgnkit.table(io.BytesIO(SAMPLE.read_bytes()))
-    assert duckdb.from_arrow(table).count("*").fetchone() == (3,)
+    assert duckdb.from_arrow(table).count("*").fetchall() == [(3,)]
     with pytest.raises(pgnkit.InputError, match="once|already"):
         table.to_arrow()
 

@@ -13,6 +13,8 @@ from .results import Finding, Progress, Summary
 MOST_FINDINGS = 1000
 """How many findings are kept by default, so that a stream's memory does not grow."""
 
+# These are found in one game, but concern the rest of its file too.
+_CODES_OF_FILES = {"truncated", "guessed-encoding", "guessed-language", "dropped-field", "unread-value"}
 _MOST_WARNINGS = 10
 _SECONDS_BEFORE_PROGRESS = 2.0
 _SECONDS_BETWEEN_LINES = 0.2
@@ -79,13 +81,7 @@ class Monitor:
     ) -> None:
         self.findings += findings
         for finding in findings:
-            is_guess = finding.code in (
-                "guessed-encoding",
-                "guessed-language",
-                "dropped-field",
-                "unread-value",
-            )
-            if (finding.game is None or is_guess) and self._warnings_left:
+            if (finding.game is None or finding.code in _CODES_OF_FILES) and self._warnings_left:
                 self._warnings_left -= 1
                 self._warn(str(finding))
         for notice in notices:
