@@ -43,7 +43,11 @@ impl Standings {
     /// `bh-c1`, `bh`, `sb` and `wins`. One that is given twice counts once.
     pub fn tie_breaks(self, tie_breaks: impl IntoIterator<Item = TieBreak>) -> Standings {
         let mut list = Vec::new();
-        tie_breaks.into_iter().for_each(|it| list.extend(Some(it).filter(|it| !list.contains(it))));
+        for tie_break in tie_breaks {
+            if !list.contains(&tie_break) {
+                list.push(tie_break);
+            }
+        }
         Standings { tie_breaks: Some(list), ..self }
     }
 

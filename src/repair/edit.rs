@@ -11,7 +11,7 @@ use crate::{
 const SURE: f32 = 0.9;
 /// How many other moves are named, and how likely each must be.
 const MOST_ALTERNATIVES: usize = 3;
-pub(super) const LEAST_PROBABILITY: f32 = 0.005;
+const LEAST_PROBABILITY: f32 = 0.005;
 
 /// One change to what was written.
 ///
@@ -110,6 +110,11 @@ pub fn choices(reading: &Reading, plies: u32, position: &Position) -> Vec<(Move,
     choices
 }
 
+/// Those of `choices` that are likely enough to be shown to a person.
+pub fn worth_naming(choices: &[(Move, f32)]) -> impl Iterator<Item = (Move, f32)> {
+    choices.iter().copied().filter(|&(_, probability)| probability >= LEAST_PROBABILITY)
+}
+
 /// The probability that box `place` is no move. Of a move that is written twice, either box may go.
 fn deletion_probability(line: &ReadLine, place: usize) -> f32 {
     let is_same = |other: &SheetBox| other.words().any(|word| line.boxes[place].words().any(|own| own.is_like(word)));
@@ -142,21 +147,22 @@ fn changes<'a>(
 
 /// The edits of `line`, whose words are spans of `text`.
 pub fn edits(line: &ReadLine, text: &str) -> Vec<Edit> {
-    let is_pair = line.boxes.iter().any(|sheet_box| sheet_box.words[1].is_some());
+    let is_pair = line.has_two_sheets();
     let mut edits = Vec::new();
     let mut plies = 0;
     for (index, (step, position)) in line.reading.with_positions(&line.start).enumerate() {
         let sheet_box = &line.boxes[step.place()];
-        for (kind, sheet, word) in changes(step, &position, sheet_box) {
-            let choices = choices(&line.reading, plies, &position);
+        let changes = changes(step, &position, sheet_box);
+        // Most steps change nothing, and finding the choices takes a pass over all the readings.
+        let choices = if changes.is_empty() { Vec::new() } else { choices(&line.reading, plies, &position) };
+        for (kind, sheet, word) in changes {
             let confidence = match step.played() {
                 Some(mv) => choices.iter().find(|&&(own, _)| own == mv).map_or(0.0, |&(_, probability)| probability),
                 None => deletion_probability(line, step.place()),
             };
             // For a deleted word, the move that follows is no alternative.
             let next = step.played().or_else(|| line.reading.steps[index..].iter().find_map(|step| step.played()));
-            let others =
-                choices.iter().filter(|&&(mv, probability)| Some(mv) != next && probability >= LEAST_PROBABILITY);
+            let others = worth_naming(&choices).filter(|&(mv, _)| Some(mv) != next);
             edits.push(Edit {
                 ply: line.start_plies + plies + 1,
                 kind,
@@ -164,7 +170,7 @@ pub fn edits(line: &ReadLine, text: &str) -> Vec<Edit> {
                 san: step.played().map(|mv| position.san(mv)),
                 // Rounding down keeps the figure that is shown on the same side of 0.9 as the edit is.
                 confidence: (confidence.min(1.0) * 1000.0 + 0.01).floor() / 1000.0,
-                alternatives: others.take(MOST_ALTERNATIVES).map(|&(mv, _)| position.san(mv)).collect(),
+                alternatives: others.take(MOST_ALTERNATIVES).map(|(mv, _)| position.san(mv)).collect(),
                 in_variation: !line.is_main_line,
                 sheet: sheet.filter(|_| is_pair).map(|sheet| sheet as u8 + 1),
                 label: move_label(&position),

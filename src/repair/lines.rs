@@ -34,6 +34,11 @@ pub struct ReadLine {
 }
 
 impl ReadLine {
+    /// Whether a second sheet has any word of this line.
+    pub fn has_two_sheets(&self) -> bool {
+        self.boxes.iter().any(|sheet_box| sheet_box.words[1].is_some())
+    }
+
     /// The first word of `sheet` that could not be followed.
     pub fn lost_word(&self, sheet: usize) -> Option<&Word> {
         self.boxes[self.reading.lost?..].iter().find_map(|sheet_box| sheet_box.words[sheet].as_ref())

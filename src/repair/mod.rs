@@ -6,10 +6,10 @@
 //!
 //! | Part | Files |
 //! |---|---|
-//! | What was written | `word.rs`, `sheet.rs`, `language.rs`, and `pair.rs` for two sheets of one game |
+//! | What was written | `word.rs`, `sheet.rs`, `language.rs`, and `pair.rs` and `merge.rs` for two sheets of one game |
 //! | What a reading costs | `spelling.rs`, `habits.rs`, `plausibility/` |
 //! | Finding the readings | `search.rs`, `beam.rs`, `order.rs`, `lookahead.rs`, `illegal.rs` |
-//! | Choosing one, and doubting it | `lattice.rs`, `reading.rs`, `invention.rs`, `edit.rs` |
+//! | Choosing one, and doubting it | `lattice.rs`, `reading.rs`, `invention.rs`, `edit.rs`, `question.rs` |
 //! | Whole games | `lines.rs`, `advice.rs` for findings, `scoresheet.rs` and `reconstruction.rs` for the command |
 //! | Words for people | `wording.rs` |
 
@@ -23,9 +23,11 @@ mod language;
 mod lattice;
 mod lines;
 mod lookahead;
+mod merge;
 mod order;
 mod pair;
 mod plausibility;
+mod question;
 mod read;
 mod reading;
 mod reconstruction;
@@ -40,6 +42,7 @@ pub use advice::{advise, repair_if_certain};
 pub use edit::Edit;
 #[cfg(feature = "tune")]
 pub use plausibility::fit::fit_plausibility;
+pub use question::{Answer, Question};
 pub use read::read_games;
-pub use reconstruction::{Answer, Carried, Question, Reconstruction, RepairStatus};
+pub use reconstruction::{Carried, Reconstruction, RepairStatus};
 pub use scoresheet::Scoresheet;

@@ -4,22 +4,24 @@ use std::sync::Arc;
 
 use super::{
     advice::{break_finding, is_break},
-    edit::{Edit, choices},
+    edit::Edit,
     language::tokens_in_language,
     lines::{ReadLine, Rewriter},
+    merge::{add_tails, merged_tags, result_conflict},
     pair::align,
+    question::Question,
     reading::{Confirmed, Effort},
     scoresheet::{Scoresheet, first_game},
-    sheet::{SheetBox, Spelled},
+    sheet::Spelled,
     wording,
 };
 use crate::{
     game::{Code, Detail, Finding, Game, Locator, Options, Replayer, Report, Status},
     notation::{
-        Language, MoveText, Outcome,
-        pgn::{RawTag, Record, Records, Token, TokenKind},
+        Language, MoveText,
+        pgn::{Record, Records, Token, TokenKind},
     },
-    rules::{Move, Position},
+    rules::Position,
 };
 
 /// What has become of a game.
@@ -95,62 +97,6 @@ impl Reconstruction {
     pub fn problem(&self) -> Option<&str> {
         self.problem.as_deref()
     }
-}
-
-/// A move that the search is unsure of, for a person to settle.
-#[derive(Clone, Debug)]
-pub struct Question {
-    pub(super) moves_before: Vec<Move>,
-    position: Position,
-    written: Vec<String>,
-    choices: Vec<(Move, f32)>,
-    context: String,
-    file: Option<Arc<str>>,
-    number: u64,
-}
-
-impl Question {
-    /// The position before the move. An answer confirms the moves that lead to it.
-    pub fn position(&self) -> &Position {
-        &self.position
-    }
-
-    /// The move before, if there is one.
-    pub fn last_move(&self) -> Option<Move> {
-        self.moves_before.last().copied()
-    }
-
-    /// What each sheet has for the move. It is empty if the move seems to be left out.
-    pub fn written(&self) -> &[String] {
-        &self.written
-    }
-
-    /// The words of the sheet from here on, a few moves' worth.
-    pub fn context(&self) -> &str {
-        &self.context
-    }
-
-    /// The likely moves with their probabilities, the best first. There are none where the game could not be followed.
-    pub fn choices(&self) -> &[(Move, f32)] {
-        &self.choices
-    }
-
-    /// The name of the first sheet's file, if it came from one, and the game's place in it.
-    pub fn source(&self) -> (Option<&str>, u64) {
-        (self.file.as_deref(), self.number)
-    }
-}
-
-/// What a person says to a [`Question`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Answer {
-    /// This was played. A move that is not legal there counts as [`Answer::Leave`].
-    Play(Move),
-    /// The game ended before this move.
-    EndsHere,
-    /// Ask no more about this game, and take the likeliest reading.
-    Leave,
 }
 
 /// Rebuilds the game of one or two `sheets`.
@@ -265,37 +211,6 @@ impl Reconstruction {
         self.game.verdict.findings.retain(|it| !(line.is_main_line && it.code == Code::WrongResult));
         self.game.verdict.findings.push(Finding { message, ..finding });
     }
-
-    /// The question about the first doubtful move of the main line that has not been confirmed.
-    fn ask_about(&self, line: &ReadLine, confirmed: &Confirmed, text: &str) -> Option<Question> {
-        let mut moves_before = line.reading.moves();
-        let doubtful = line.edits.iter().find(|edit| edit.is_doubtful() && edit.ply as usize > confirmed.moves.len());
-        let step = doubtful.map(|edit| line.reading.steps[edit.step]);
-        let place = step.map(|step| step.place()).or(line.reading.lost)?;
-        moves_before.truncate(doubtful.map_or(usize::MAX, |edit| edit.ply as usize - 1));
-        if confirmed.is_whole || moves_before.len() < confirmed.moves.len() {
-            return None;
-        }
-        let position = line.start.after_all(&moves_before);
-        let words = |it: &SheetBox| it.words().map(|word| text[word.span.range()].to_owned()).collect::<Vec<_>>();
-        let shown = |it: &SheetBox| {
-            let mut words = words(it);
-            words.dedup();
-            words.join("/")
-        };
-        let mut choices = choices(&line.reading, moves_before.len() as u32, &position);
-        choices.retain(|&(_, probability)| probability >= super::edit::LEAST_PROBABILITY);
-        choices.truncate(9);
-        Some(Question {
-            written: if step.is_some_and(|step| step.is_insertion()) { Vec::new() } else { words(&line.boxes[place]) },
-            context: line.boxes[place..].iter().take(8).map(shown).collect::<Vec<_>>().join(" "),
-            choices,
-            position,
-            moves_before,
-            file: self.sources[0].0.clone(),
-            number: self.sources[0].1,
-        })
-    }
 }
 
 impl Spelled<'_> {
@@ -315,49 +230,4 @@ impl Spelled<'_> {
         }
         text + record.text[at..record.raw.span.end()].trim_end()
     }
-}
-
-/// The first sheet's tags with what only the second knows, and a note on each that they give differently.
-fn merged_tags(records: &[Record<'_>]) -> (Vec<RawTag>, Vec<String>) {
-    let (mut tags, mut differences) = (records[0].tags.to_vec(), Vec::new());
-    for record in &records[1..] {
-        let is_unknown = |tag: &RawTag| record.slice(tag.value).chars().all(|c| "?*. ".contains(c));
-        for tag in record.tags {
-            let name = record.slice(tag.name);
-            match tags.iter_mut().rev().find(|own| record.slice(own.name).eq_ignore_ascii_case(name)) {
-                None => tags.push(*tag),
-                Some(own) if is_unknown(own) => *own = *tag,
-                Some(own) if is_unknown(tag) || record.value(own) == record.value(tag) => {}
-                Some(_) => differences.push(format!("Sheet 2 has {name} \"{}\"", record.value(tag))),
-            }
-        }
-    }
-    (tags, differences)
-}
-
-/// The known result that a sheet's `tail` starts with.
-fn result(tail: &[Token]) -> Option<Outcome> {
-    match tail.first()?.kind {
-        TokenKind::Result(result) if result != Outcome::Unknown => Some(result),
-        _ => None,
-    }
-}
-
-/// The warning for two sheets that end with different results.
-fn result_conflict(tails: &[&[Token]]) -> Option<Finding> {
-    let (first, second) = (result(tails.first()?)?, result(tails.get(1)?)?);
-    let message = format!("this sheet has the result {second}, but the other has {first}, which is taken");
-    (first != second).then(|| Finding::new(Code::ResultConflict, tails[1][0].span, message))
-}
-
-/// Adds what each sheet has from its result on. Of two results, the first that is known counts.
-fn add_tails(tails: &[&[Token]], rewriter: &mut Rewriter<'_>) {
-    let chosen = tails.iter().position(|tail| result(tail).is_some()).unwrap_or(0);
-    for (sheet, tail) in tails.iter().enumerate().filter(|&(sheet, _)| sheet != chosen) {
-        if let Some(other) = result(tail).filter(|&other| Some(other) != result(tails[chosen])) {
-            rewriter.add_note(format!("Sheet {} has the result {other}", sheet + 1));
-        }
-        rewriter.tokens.extend(tail.iter().filter(|token| token.kind == TokenKind::Comment));
-    }
-    rewriter.tokens.extend(tails[chosen]);
 }

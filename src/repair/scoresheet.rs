@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::{
     pair::align,
+    question::{Answer, Question},
     reading::Confirmed,
-    reconstruction::{Answer, Question, Reconstruction, reconstruct},
+    reconstruction::{Reconstruction, reconstruct},
     sheet::{SheetBox, Spelled, replayed},
     word::Word,
 };

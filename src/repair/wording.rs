@@ -47,10 +47,9 @@ pub fn change(edit: &Edit) -> String {
 
 /// Why a line is followed no further.
 pub fn why_lost(line: &ReadLine) -> &'static str {
-    let has_two_sheets = line.boxes.iter().any(|sheet_box| sheet_box.words().count() > 1);
     match line.reading.is_illegal_move {
         true => "all the rest replays if this illegal move is left to stand, so it was probably played",
-        false if has_two_sheets => "the two sheets could not be reconciled from here on",
+        false if line.has_two_sheets() => "the two sheets could not be reconciled from here on",
         false => "the moves from here on could not be followed",
     }
 }

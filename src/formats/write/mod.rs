@@ -5,6 +5,7 @@
 
 pub mod epd_labels;
 pub mod export;
+mod export_file;
 mod format;
 pub mod json;
 pub mod layout;
