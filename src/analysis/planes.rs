@@ -5,7 +5,11 @@ use std::ops::Range;
 use super::columns::MoveRows;
 use crate::{
     game::Game,
-    notation::{Outcome, Score, values},
+    notation::{
+        Outcome, Score,
+        shortcuts::{self, lone_clock, score_and_clock},
+        values,
+    },
     rules::{Color, Move, Position, Role, Wing},
 };
 
@@ -119,18 +123,14 @@ impl PlaneBatch {
 
     /// Adds a row for each chosen move of the main line.
     pub(crate) fn add_game(&mut self, game: &Game, has_legal_moves: bool) {
-        let rows = MoveRows::new(game);
-        let (mut position, chess960) = (rows.start(), game.is_chess960());
-        let (mut clocks, mut scores) = (rows.comment_data().map(|data| data.clock), rows.scores());
+        let (mut position, chess960) = (game.start().cloned().unwrap_or_default(), game.is_chess960());
         let mut board = piece_codes(&position);
-        for (ply, played) in (1..).zip(rows.played()) {
-            let (mv, clock, score) = (played.mv, clocks.next().flatten(), scores.next().flatten());
+        for (ply, (played, _)) in (1..).zip(game.main_line().moves()) {
+            let mv = played.mv;
             if game.is_ply_chosen(ply as usize) {
                 self.boards.push(board);
                 self.add_state(&position, has_legal_moves);
                 self.moves.push(move_codes(mv, chess960));
-                self.clocks.push(clock.map_or(f32::NAN, |seconds| seconds as f32));
-                self.scores.push(centipawns(score));
                 self.plies.push(ply);
             }
             position.apply(mv);
@@ -140,6 +140,9 @@ impl PlaneBatch {
                 board = piece_codes(&position);
             }
         }
+        if self.add_plain_comments(game, &position).is_none() {
+            self.add_any_comments(game);
+        }
         let rating = |tag| game.tag(tag).and_then(values::rating).and_then(|it| i16::try_from(it).ok()).unwrap_or(0);
         let points = match game.result() {
             Outcome::Unknown => f32::NAN,
@@ -148,6 +151,48 @@ impl PlaneBatch {
         self.ratings.resize(self.moves.len(), ["WhiteElo", "BlackElo"].map(rating));
         self.results.resize(self.moves.len(), points);
         self.games.resize(self.moves.len(), game.number());
+    }
+
+    /// Gives the rows of `game` their clocks and scores, and replaces any that they have.
+    fn add_any_comments(&mut self, game: &Game) {
+        let rows = MoveRows::new(game);
+        let first_row = self.len() - rows.chosen_count();
+        self.clocks.truncate(first_row);
+        self.scores.truncate(first_row);
+        let (mut clocks, mut scores) = (rows.comment_data().map(|data| data.clock), rows.scores());
+        for ply in 1..=rows.len() {
+            let (clock, score) = (clocks.next().flatten(), scores.next().flatten());
+            if game.is_ply_chosen(ply) {
+                self.add_clock_and_score(clock, score);
+            }
+        }
+    }
+
+    /// A shortcut for [`PlaneBatch::add_any_comments`]. It gives up at a comment that is not in one of Lichess's forms,
+    /// since other values must be settled against the rest of the game. `last` is the game's last position.
+    fn add_plain_comments(&mut self, game: &Game, last: &Position) -> Option<()> {
+        for (ply, (played, notes)) in (1..).zip(game.main_line().moves()) {
+            // A null move can follow a stalemate, where the score would not count.
+            played.mv.squares().filter(|_| shortcuts::are_on())?;
+            let (clock, score) = match notes.only_comment() {
+                Some(comment) => match lone_clock(comment) {
+                    Some(clock) => (Some(clock), None),
+                    None => score_and_clock(comment).map(|(score, clock)| (Some(clock), Some(score)))?,
+                },
+                None => notes.is_empty().then_some((None, None))?,
+            };
+            let is_finished = || ply == game.verdict.plies as usize && !last.has_legal_move();
+            if game.is_ply_chosen(ply) {
+                self.add_clock_and_score(clock, score.filter(|&score| score != Score::Mate(0) && !is_finished()));
+            }
+        }
+        Some(())
+    }
+
+    #[inline]
+    fn add_clock_and_score(&mut self, clock: Option<f64>, score: Option<Score>) {
+        self.clocks.push(clock.map_or(f32::NAN, |seconds| seconds as f32));
+        self.scores.push(centipawns(score));
     }
 
     /// Adds what a position has besides its pieces.
@@ -163,6 +208,40 @@ impl PlaneBatch {
             self.legal_moves
                 .extend(position.legal_moves().into_iter().map(|mv| move_codes(mv, position.is_chess960())));
             self.legal_ends.push(self.legal_moves.len());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Options, read_games};
+
+    #[test]
+    fn the_shortcut_gives_the_same_clocks_and_scores() {
+        let notes = [
+            "{[%clk 0:02:59]}",
+            "{[%eval -0.31] [%clk 0:01:00]}",
+            "{[%eval #-2] [%clk 0:00:09]}",
+            "{[%eval #0] [%clk 0:00:09]}",
+            "",
+            "{[%clk 1:30]}",
+            "$2 {+0.30/12 4s}",
+        ];
+        let mut random = fastrand::Rng::with_seed(19);
+        for _ in 0..300 {
+            let moves = &["f3", "e5", "g4", "Qh4#"][..random.usize(1..=4)];
+            let text: String = moves.iter().map(|mv| format!("{mv} {} ", random.choice(notes).unwrap())).collect();
+            let mut game = read_games(&format!("1. {text}*"), &Options::default()).remove(0);
+            game.chosen_moves = moves.iter().map(|_| random.u8(..4) > 0).collect();
+            let rows = || {
+                let mut rows = PlaneBatch::default();
+                (0..2).for_each(|_| rows.add_game(&game, false));
+                assert_eq!([rows.clocks.len(), rows.scores.len()], [rows.len(); 2]);
+                // NaN is equal to itself only as text.
+                format!("{:?} {:?}", rows.clocks, rows.scores)
+            };
+            assert_eq!(rows(), shortcuts::turned_off(rows), "{text}");
         }
     }
 }
