@@ -1,7 +1,7 @@
-//! One column of a row group, decoded a few rows at a time and written as the cells of a CSV.
+//! One column of a row group, decoded a few rows at a time and written as text.
 //!
 //! Parquet stores only the values that are there. A *definition level* for each place says whether it has one, and in a
-//! list a *repetition level* of 0 says that the place starts a row.
+//! list a *repetition level* says how deep the list is that the place continues. At 0 it starts a row.
 
 use parquet::{
     column::reader::{ColumnReader, ColumnReaderImpl},
@@ -10,54 +10,38 @@ use parquet::{
     schema::types::ColumnDescriptor,
 };
 
-use super::text::{Meaning, Stored, push_quoted};
+use serde_json::Value;
 
-/// A column's name: its path with dots, as a flattened table would have it, without the layers that make a list.
-pub fn name(column: &ColumnDescriptor) -> String {
-    let is_layer = |part: &str| matches!(part, "list" | "element" | "item" | "bag" | "array" | "array_element");
-    let parts = column.path().parts().iter().enumerate();
-    let named = parts.filter(|(depth, part)| *depth == 0 || column.max_rep_level() == 0 || !is_layer(part));
-    Vec::from_iter(named.map(|(_, part)| part.replace(char::is_control, " "))).join(".")
-}
+use super::text::{Meaning, Stored};
 
 pub struct Cells {
     reader: ColumnReader,
     meaning: Meaning,
     /// The definition level of a place that has a value.
     defined: i16,
-    list: Option<ListForm>,
+    /// How many lists its values are inside.
+    depth: i16,
     definitions: Vec<i16>,
     repetitions: Vec<i16>,
     values: Vec<Stored>,
     /// The indexes of the next place and the next value.
     next_place: usize,
     next_value: usize,
-    cell: Vec<u8>,
-}
-
-/// How a list becomes one cell.
-#[derive(Clone, Copy)]
-enum ListForm {
-    /// With spaces between the items, as moves are written.
-    Words,
-    Json,
 }
 
 impl Cells {
-    pub fn new(column: &ColumnDescriptor, reader: ColumnReader) -> Cells {
-        let name = name(column).to_lowercase();
-        let form = if matches!(&*name, "moves" | "san" | "uci") { ListForm::Words } else { ListForm::Json };
+    /// `name` is the name of its field, in lower case.
+    pub fn new(column: &ColumnDescriptor, name: &str, reader: ColumnReader) -> Cells {
         Cells {
             reader,
-            meaning: Meaning::of(column, &name),
+            meaning: Meaning::of(column, name),
             defined: column.max_def_level(),
-            list: (column.max_rep_level() > 0).then_some(form),
+            depth: column.max_rep_level(),
             definitions: Vec::new(),
             repetitions: Vec::new(),
             values: Vec::new(),
             next_place: 0,
             next_value: 0,
-            cell: Vec::new(),
         }
     }
 
@@ -94,40 +78,41 @@ impl Cells {
         Ok(())
     }
 
-    /// Appends the value at the next place to the cell, and says whether there is one.
-    fn take_value(&mut self) -> bool {
+    /// Appends the value at the next place to `out`, and says whether there is one.
+    pub fn take_value(&mut self, out: &mut Vec<u8>) -> bool {
         let is_defined = self.definitions.get(self.next_place).is_none_or(|&level| level == self.defined);
         let value = self.values.get(self.next_value).filter(|_| is_defined);
         self.next_place += 1;
         self.next_value += usize::from(is_defined);
-        value.map(|value| self.meaning.write(value, &mut self.cell)).is_some()
+        value.map(|value| self.meaning.write(value, out)).is_some()
     }
 
-    /// Appends the next row's cell to `out`.
-    pub fn write_next(&mut self, out: &mut Vec<u8>) {
-        self.cell.clear();
-        match self.list {
-            None => _ = self.take_value(),
-            Some(form) => self.take_list(form),
-        }
-        push_quoted(&self.cell, out);
+    /// The items of the next row's list. An empty list has one null.
+    pub fn take_list(&mut self) -> Vec<Value> {
+        self.take_items(1)
     }
 
-    fn take_list(&mut self, form: ListForm) {
-        let mut items: Vec<Option<String>> = Vec::new();
-        while items.is_empty() || self.repetitions.get(self.next_place).is_some_and(|&level| level > 0) {
-            items.push(self.take_value().then(|| String::from_utf8_lossy(&self.cell).into_owned()));
-            self.cell.clear();
+    fn take_items(&mut self, depth: i16) -> Vec<Value> {
+        let mut items = Vec::new();
+        while items.is_empty() || self.repetitions.get(self.next_place) == Some(&depth) {
+            items.push(if depth < self.depth { self.take_inner_list(depth + 1) } else { self.take_item() });
         }
-        let as_json = |item: Option<String>| match item.as_deref().map(str::parse) {
-            Some(Ok(number)) if self.meaning != Meaning::Text => serde_json::Value::Number(number),
-            _ => item.into(),
-        };
-        let text = match form {
-            _ if items.iter().all(Option::is_none) => String::new(),
-            ListForm::Words => Vec::from_iter(items.into_iter().flatten()).join(" "),
-            ListForm::Json => serde_json::Value::from_iter(items.into_iter().map(as_json)).to_string(),
-        };
-        self.cell.extend(text.bytes());
+        items
+    }
+
+    fn take_inner_list(&mut self, depth: i16) -> Value {
+        let items = self.take_items(depth);
+        if items == [Value::Null] { Value::Null } else { items.into() }
+    }
+
+    fn take_item(&mut self) -> Value {
+        let mut text = Vec::new();
+        if !self.take_value(&mut text) {
+            return Value::Null;
+        }
+        match serde_json::from_slice(&text) {
+            Ok(value @ (Value::Number(_) | Value::Bool(_))) if self.meaning != Meaning::Text => value,
+            _ => String::from_utf8_lossy(&text).into(),
+        }
     }
 }

@@ -3,6 +3,7 @@
 //! Each *row group* of the file can be decoded on its own, and so is a frame for any thread to take.
 
 mod cells;
+mod field;
 mod text;
 
 use std::{
@@ -24,7 +25,7 @@ use parquet::{
     },
 };
 
-use self::cells::Cells;
+use self::{cells::Cells, field::Field};
 use super::{
     Visitor,
     ahead::{FileRange, bytes_at},
@@ -38,6 +39,9 @@ const ROWS_AT_A_TIME: usize = 256;
 
 /// Each column holds a page in memory while its row group is read.
 const MOST_COLUMNS: usize = 1024;
+
+/// Lists are read and written by recursion.
+const DEEPEST_LIST: i16 = 32;
 
 /// A file that is read by offset. The crate's own reader of a `File` seeks, which threads would do to each other.
 struct SharedFile {
@@ -81,6 +85,7 @@ fn decoded<T>(decode: impl FnOnce() -> Result<T, ParquetError>) -> io::Result<T>
 pub struct ParquetFile {
     file: Arc<SharedFile>,
     metadata: ParquetMetaData,
+    fields: Vec<Field>,
 }
 
 impl ParquetFile {
@@ -93,6 +98,9 @@ impl ParquetFile {
         if metadata.file_metadata().schema_descr().num_columns() > MOST_COLUMNS {
             return Err(refusal(format!("the table has more than the limit of {MOST_COLUMNS} columns")));
         }
+        if metadata.file_metadata().schema_descr().columns().iter().any(|it| it.max_rep_level() > DEEPEST_LIST) {
+            return Err(refusal(format!("the table has lists inside one another more than {DEEPEST_LIST} deep")));
+        }
         for chunk in metadata.row_groups().iter().flat_map(|group| group.columns()) {
             if matches!(chunk.compression(), Compression::BROTLI(_) | Compression::LZO) {
                 return Err(refusal("it is compressed with Brotli or LZO; write it with zstd, Snappy, gzip or lz4"));
@@ -103,14 +111,15 @@ impl ParquetFile {
                 return Err(damage("the Parquet file is damaged: its index points outside it"));
             }
         }
-        Ok(Arc::new(ParquetFile { file, metadata }))
+        let fields = field::fields(metadata.file_metadata().schema_descr());
+        Ok(Arc::new(ParquetFile { file, metadata, fields }))
     }
 
     /// The text of the header and then that of each row group, with about how many bytes of the file each takes.
     pub fn parts(self: Arc<Self>) -> impl Iterator<Item = (TableText, u64)> + Send {
         let mut header = Vec::new();
-        for column in self.metadata.file_metadata().schema_descr().columns() {
-            text::push_quoted(cells::name(column).as_bytes(), &mut header);
+        for field in &self.fields {
+            text::push_quoted(field.name.as_bytes(), &mut header);
             header.push(b',');
         }
         header.pop();
@@ -120,7 +129,8 @@ impl ParquetFile {
             let group = self.metadata.row_group(index);
             let size = group.columns().iter().fold(1, |size, chunk| chunk.compressed_size().unsigned_abs() + size);
             let rows_left = usize::try_from(group.num_rows()).unwrap_or(0);
-            let rows = RowGroup { file: self.clone(), index, columns: Vec::new(), rows_left, rows_ready: 0 };
+            let rows =
+                RowGroup { file: self.clone(), index, columns: Vec::new(), rows_left, rows_ready: 0, cell: Vec::new() };
             (TableText { text: io::Cursor::default(), rows: Some(rows) }, size)
         }))
     }
@@ -141,15 +151,19 @@ struct RowGroup {
     rows_left: usize,
     /// How many of those have been decoded.
     rows_ready: usize,
+    /// Spare memory for a cell before it is quoted.
+    cell: Vec<u8>,
 }
 
 impl RowGroup {
     fn decode_more(&mut self) -> Result<(), ParquetError> {
         if self.columns.is_empty() {
-            for chunk in self.file.metadata.row_group(self.index).columns() {
+            let names =
+                self.file.fields.iter().flat_map(|field| field.columns.clone().map(|_| field.name.to_lowercase()));
+            for (chunk, name) in self.file.metadata.row_group(self.index).columns().iter().zip(names) {
                 let pages = SerializedPageReader::new(self.file.file.clone(), chunk, self.rows_left, None)?;
                 let reader = get_column_reader(chunk.column_descr_ptr(), Box::new(pages));
-                self.columns.push(Cells::new(chunk.column_descr(), reader));
+                self.columns.push(Cells::new(chunk.column_descr(), &name, reader));
             }
         }
         self.rows_ready = self.rows_left.min(ROWS_AT_A_TIME);
@@ -160,8 +174,14 @@ impl RowGroup {
         if self.rows_ready == 0 {
             decoded(|| self.decode_more())?;
         }
-        for cells in &mut self.columns {
-            cells.write_next(out);
+        for field in &self.file.fields {
+            let columns = self.columns.get_mut(field.columns.clone());
+            self.cell.clear();
+            field.write_next(
+                columns.ok_or_else(|| damage("a part of the Parquet file lacks a column"))?,
+                &mut self.cell,
+            );
+            text::push_quoted(&self.cell, out);
             out.push(b',');
         }
         out.pop();
