@@ -15,7 +15,7 @@ pub mod stats;
 pub mod svg;
 pub mod write;
 
-pub use read::{InputFormat, Syntax, has_tags};
+pub use read::{ERROR_CELL, InputFormat, Syntax, has_tags};
 
 /// The version of the JSON game format.
 const JSON_VERSION: u32 = 1;

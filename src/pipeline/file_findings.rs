@@ -6,6 +6,7 @@
 use std::{iter::Peekable, slice, sync::Arc};
 
 use crate::{
+    formats::ERROR_CELL,
     game::{Code, Finding, Game, Location, Locator, Report, UnreadValues, ValueKinds, source_span},
     io::decode::Note,
     notation::{
@@ -13,6 +14,9 @@ use crate::{
         quoted,
     },
 };
+
+const BROKEN_ROW: &str = "this row's \"error\" says that its game was broken; such a game is read only as far as the table \
+    has it, throughout this file";
 
 pub struct FileFindings<'a> {
     file: &'a Arc<str>,
@@ -73,8 +77,10 @@ impl<'a> FileFindings<'a> {
 
     fn report_dropped_fields(&mut self, end: usize, game: Option<u64>, reports: &mut Vec<Report>) {
         while let Some((offset, name)) = self.dropped_fields.next_if(|(offset, _)| *offset < end) {
-            let message =
-                format!("the field {} has no place in a game, and is dropped throughout this file", quoted(name));
+            let message = match name.as_str() {
+                ERROR_CELL => BROKEN_ROW.to_owned(),
+                _ => format!("the field {} has no place in a game, and is dropped throughout this file", quoted(name)),
+            };
             let report = Report::about_file(self.file, Code::DroppedField, self.locate(*offset), message);
             reports.push(Report { game, finding: report.finding.about(name), ..report });
         }

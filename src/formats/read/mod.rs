@@ -63,6 +63,9 @@ impl InputFormat {
     }
 }
 
+/// What stands in place of a dropped field's name where a game table says that a game was broken.
+pub const ERROR_CELL: &str = "the error cell";
+
 /// Why a table of moves, such as pgnkit itself writes, is refused as an input.
 const MOVE_TABLE: &str = "it is a table with a move a row, and only a game a row can be read";
 

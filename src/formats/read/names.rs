@@ -49,6 +49,8 @@ pub enum Meaning {
     Derived,
     /// Like `Derived` if the value is a number. Otherwise it is the user's own field.
     DerivedNumber,
+    /// The game table's mark of a broken game, which it has only as far as that could be replayed.
+    Error,
     /// A word such as `blitz`, which need not be kept if the record has a time control.
     Speed,
     /// An object whose fields are read as the record's own.
@@ -88,7 +90,8 @@ pub fn meaning(name: &str) -> Meaning {
         "daysperturn" => Meaning::DaysPerMove,
         "clocks" => Meaning::Clocks,
         "analysis" => Meaning::Analysis,
-        "file" | "ending" | "finalfen" | "error" => Meaning::Derived,
+        "file" | "ending" | "finalfen" => Meaning::Derived,
+        "error" => Meaning::Error,
         "game" | "plies" | "material" | "timebase" | "timeincrement" | "whiteacpl" | "blackacpl" => {
             Meaning::DerivedNumber
         }

@@ -13,6 +13,7 @@ use super::{
     sites,
 };
 use crate::{
+    game::Code,
     notation::{
         Outcome, pgn,
         values::{self, Date, decimal, is_placeholder},
@@ -113,6 +114,11 @@ impl Fields<'_> {
         match field.meaning {
             Meaning::Moves { .. } => decimal(text).is_none(),
             Meaning::Derived => true,
+            Meaning::Error => {
+                let is_ours = Code::ALL.iter().any(|code| text.starts_with(code.as_str()));
+                game.drop_field(if is_ours { super::ERROR_CELL } else { &field.name });
+                true
+            }
             Meaning::DerivedNumber => text.parse::<f64>().is_ok(),
             Meaning::Speed => game.tag_value("TimeControl").is_some(),
             Meaning::Alias("FEN") if text == "startpos" || text.parse() == Ok(Position::default()) => true,
@@ -122,9 +128,10 @@ impl Fields<'_> {
                 if is_new {
                     fill("Date", &date.pgn(), game);
                 }
-                // `UTCTime` is the time at which a game starts, so only `createdAt` can fill it. Any other timestamp
-                // also keeps a tag of its own.
-                let is_start = names::folded(&field.name) == "createdat";
+                // `UTCTime` is the time at which a game starts, so only `createdAt` and the game table's `timestamp` can
+                // fill it. Any other timestamp also keeps a tag of its own.
+                let name = names::folded(&field.name);
+                let is_start = name == "createdat" || name == "timestamp" && text.ends_with('Z');
                 is_start && time.is_some_and(|time| fill("UTCDate", &date.pgn(), game) && fill("UTCTime", &time, game))
             }),
             Meaning::Winner => {
@@ -221,7 +228,10 @@ pub fn indicates_game(meaning: Meaning) -> bool {
 
 /// Whether a field with this meaning only repeats what the game shows, and so is not kept as an alias either.
 fn is_redundant(meaning: Meaning) -> bool {
-    matches!(meaning, Meaning::Moves { .. } | Meaning::Derived | Meaning::DerivedNumber | Meaning::Speed)
+    matches!(
+        meaning,
+        Meaning::Moves { .. } | Meaning::Derived | Meaning::DerivedNumber | Meaning::Error | Meaning::Speed
+    )
 }
 
 /// `text` in the usual spelling for the tag called `name`, or unchanged if it cannot be read.

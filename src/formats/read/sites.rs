@@ -52,12 +52,14 @@ pub fn is_variant(rules: &str) -> bool {
     VARIANTS.iter().any(|variant| variant.eq_ignore_ascii_case(rules))
 }
 
-/// The date of a timestamp, and its time of day if that is exact. It is not if a spreadsheet has rounded the number, as
-/// in `1.50421E+12`.
+/// The date of a timestamp, and its time of day in UTC if that is exact. It is not if a spreadsheet has rounded the
+/// number, as in `1.50421E+12`.
 pub fn date_and_time(timestamp: &str) -> Option<(Date, Option<String>)> {
     let Some(number) = timestamp.replace(',', ".").parse::<f64>().ok().filter(|number| (1e8..1e14).contains(number))
     else {
-        return Date::read(timestamp).filter(|_| timestamp.len() >= 10).map(|date| (date, None));
+        let utc_time =
+            timestamp.strip_suffix('Z').and_then(|text| text.split_once('T')).map(|(_, time)| time.to_owned());
+        return Date::read(timestamp).filter(|_| timestamp.len() >= 10).map(|date| (date, utc_time));
     };
     // The unit is told by size: 1e11 seconds would be in the year 5138, and 1e11 milliseconds in 1973.
     let seconds = if number < 1e11 { number } else { number / 1000.0 } as u64;

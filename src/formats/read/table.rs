@@ -173,7 +173,8 @@ impl Header {
                 // A data frame writes a list into a cell as JSON, or nearly so.
                 Meaning::Clocks => fields.clocks = serde_json::from_str(cell).unwrap_or_default(),
                 Meaning::Analysis => {
-                    fields.analysis = serde_json::from_str(&cell.replace('\'', "\"")).unwrap_or_default()
+                    let as_python_writes = |_| serde_json::from_str(&cell.replace('\'', "\""));
+                    fields.analysis = serde_json::from_str(cell).or_else(as_python_writes).unwrap_or_default()
                 }
                 _ => {}
             }

@@ -24,9 +24,12 @@ fn at_midnight(year: u16, month: u16, day: u16) -> i64 {
     (days - DAYS_BEFORE_1970) * SECONDS_IN_DAY * 1000
 }
 
-/// The moment that a whole `date` and a `time` such as `14:30:05` or `14:30` name.
+/// The moment that a whole `date` and a `time` such as `14:30:05` or `14:30` name. A fraction of a second is cut off.
 pub fn of(date: Date, time: &str) -> Option<i64> {
-    let mut parts = time.trim().trim_end_matches('Z').splitn(3, ':').map(|part| part.parse::<u8>().ok().map(i64::from));
+    let time = time.trim().trim_end_matches('Z');
+    let is_fraction = |(whole, digits): &(&str, &str)| whole.len() == 8 && digits.bytes().all(|it| it.is_ascii_digit());
+    let time = time.split_once('.').filter(is_fraction).map_or(time, |(whole, _)| whole);
+    let mut parts = time.splitn(3, ':').map(|part| part.parse::<u8>().ok().map(i64::from));
     let (hours, minutes, seconds) = (parts.next()??, parts.next()??, parts.next().unwrap_or(Some(0))?);
     let midnight = at_midnight(date.year(), date.month()?, date.day()?);
     (hours < 24 && minutes < 60 && seconds <= 60).then(|| midnight + 1000 * (3600 * hours + 60 * minutes + seconds))
@@ -63,6 +66,7 @@ mod tests {
     fn known_moments_have_their_numbers() {
         assert_eq!(read("2024-02-29T23:59:59Z"), Some(1_709_251_199_000));
         assert_eq!(read("1969.12.31 23:00"), Some(-3_600_000));
+        assert_eq!(read("1970-01-01T00:00:01.5Z"), Some(1000));
         assert_eq!(read("2000"), Some(946_684_800_000));
         assert_eq!((read("2024-03 10:00"), read("2024-03-09 24:00")), (None, None));
     }

@@ -117,3 +117,49 @@ fn a_move_table_is_refused_and_an_input_table_is_never_replaced() {
     assert_eq!(run("convert games.parquet --limit 1 -o games.parquet").exit, 2);
     assert_eq!(fs::read(folder.path().join("games.parquet")).unwrap(), before);
 }
+
+#[test]
+fn lists_of_objects_and_of_lists_keep_their_shape() {
+    let schema = "message games {
+        optional binary moves (STRING);
+        optional group analysis (LIST) { repeated group list { optional group element {
+            optional int32 eval;
+            optional int32 mate;
+        } } }
+        optional group grid (LIST) { repeated group list { required group element (LIST) { repeated group list {
+            required int32 element;
+        } } } }
+    }";
+    let (mut bytes, schema) = (Vec::new(), Arc::new(parse_message_type(schema).unwrap()));
+    let mut file = SerializedFileWriter::new(&mut bytes, schema, Arc::default()).unwrap();
+    let mut group = file.next_row_group().unwrap();
+    add_column::<ByteArrayType>(&mut group, vec![Some("f3 e5 g4".into()), Some("d4".into())]);
+    for (values, definitions, repetitions) in [
+        (&[-50, -60][..], [4, 4, 3, 0], [0, 1, 1, 0]),
+        (&[-1], [3, 3, 4, 0], [0, 1, 1, 0]),
+        (&[1, 2, 3], [3, 3, 3, 1], [0, 1, 2, 0]),
+    ] {
+        let mut column = group.next_column().unwrap().unwrap();
+        column.typed::<Int32Type>().write_batch(values, Some(&definitions), Some(&repetitions)).unwrap();
+        column.close().unwrap();
+    }
+    group.close().unwrap();
+    file.close().unwrap();
+    let moves = run("convert --format csv --rows moves --columns eval_cp,eval_mate,tag:grid", bytes);
+    assert_eq!(moves.column("eval_cp"), ["-50", "-60", "", ""], "{}", moves.err);
+    assert_eq!(moves.column("eval_mate"), ["", "", "-1", ""]);
+    assert_eq!(moves.column("tag:grid")[2..], ["[[1],[2,3]]", ""]);
+}
+
+#[test]
+fn a_game_table_keeps_its_timestamps_and_tells_of_broken_games() {
+    let games = "[UTCDate \"2024.03.09\"]\n[UTCTime \"14:30:05\"]\n\n1. e4 e5 2. Ke3 Nf6 1-0\n";
+    let folder = folder(&[("in.pgn", games.as_bytes())]);
+    let run = |command: &str| run_in(folder.path(), command, "");
+    for table in ["games.parquet", "games.csv"] {
+        run(&format!("convert in.pgn --columns default,timestamp -o {table}"));
+        let read_back = run(&format!("convert {table} --format csv --columns timestamp"));
+        assert_eq!(read_back.column("timestamp"), ["2024-03-09T14:30:05Z"]);
+        assert!(read_back.err.contains("its game was broken"), "{}", read_back.err);
+    }
+}
