@@ -11,7 +11,7 @@ use pgnkit::{
     BatchError, ExportError, Rows, TreeError,
     ops::{Error, OutputError},
 };
-use pyo3::{import_exception, prelude::*};
+use pyo3::{exceptions::PyException, import_exception, prelude::*};
 
 import_exception!(pgnkit.errors, ChessError);
 import_exception!(pgnkit.errors, EngineError);
@@ -66,9 +66,13 @@ pub fn of_batch(py: Python<'_>, error: BatchError) -> PyErr {
             InputNotFoundError::new_err(message)
         }
         BatchError::Input { cause, .. } => {
-            // What a file object has raised is the cause of the exception.
+            // What a file object has raised is the cause of the exception, unless it is Ctrl-C or an exit.
+            let cause = match cause.downcast::<PyErr>() {
+                Ok(raised) if !raised.is_instance_of::<PyException>(py) => return raised,
+                cause => cause.ok(),
+            };
             let error = InputError::new_err(message);
-            error.set_cause(py, cause.downcast::<PyErr>().ok());
+            error.set_cause(py, cause);
             error
         }
         BatchError::UnknownEncoding { .. } => OptionError::new_err(message),
@@ -77,5 +81,8 @@ pub fn of_batch(py: Python<'_>, error: BatchError) -> PyErr {
 }
 
 pub fn of_tree(error: TreeError) -> PyErr {
-    ChessError::new_err(error.to_string())
+    match error {
+        TreeError::UnknownNode => ChessError::new_err("the move has been removed from its game"),
+        _ => ChessError::new_err(error.to_string()),
+    }
 }

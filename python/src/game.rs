@@ -3,19 +3,23 @@
 //! The library has a flat form of a game, which is quick to read and write, and a tree for editing. A game here makes
 //! each from the other only when it is needed.
 
-use std::collections::HashMap;
+use std::{borrow::Cow, collections::HashMap};
 
 use pgnkit::{
-    Batch, GameTree, NodeId, Score, Snapshot, Source, TreeError,
+    Batch, GameTree, NodeId, Options, Score, Snapshot, Source, TreeError,
     ops::{Convert, Destination, ReadGame, ReadGames},
 };
-use pyo3::{prelude::*, types::PyType};
+use pyo3::{
+    prelude::*,
+    types::{PyDict, PyType},
+};
 
 use crate::{
     errors::{self, ChessError, guarded, of_tree},
     findings,
     game_move::Move,
     position::Position,
+    settings::{Keywords, keywords_of},
 };
 
 /// What a main-line move's comments say.
@@ -39,15 +43,28 @@ pub struct Game {
     tree: Option<GameTree>,
     /// Whether the tree has edits that `flat` lacks.
     is_edited: bool,
+    /// The text of a broken game whose moves and notes have not been edited.
     as_written: Option<String>,
+    /// That text once they have been, for the last comment.
+    unplayed: Option<String>,
+    /// How that text is read.
+    options: Options,
     move_data: Option<HashMap<NodeId, MoveData>>,
+    /// What an unpickled game has from its original, since its text does not say.
+    origin: Option<Origin>,
 }
 
-impl From<ReadGame> for Game {
-    fn from(ReadGame { game, as_written, .. }: ReadGame) -> Game {
-        Game { flat: game, tree: None, is_edited: false, as_written, move_data: None }
-    }
+#[derive(FromPyObject, IntoPyObject)]
+#[pyo3(from_item_all)]
+struct Origin {
+    file: Option<String>,
+    number: u64,
+    /// `None` once they are outdated by an edit.
+    findings: Option<Vec<Py<PyAny>>>,
 }
+
+/// A game's text, the keywords with which that is read, and its origin.
+type Pickled<'py> = (String, Bound<'py, PyDict>, Origin);
 
 /// The moves in a text, without their numbers.
 pub fn move_words(text: &str) -> impl Iterator<Item = &str> {
@@ -55,19 +72,19 @@ pub fn move_words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| c.is_whitespace() || c == '.').filter(move |word| !is_number(word))
 }
 
-fn batch_of(pgn: &str) -> Batch {
-    Batch::from_sources([Source::bytes("<text>", pgn)]).jobs(1)
+fn batch_of(pgn: &str, options: &Options) -> Batch {
+    Batch::from_sources([Source::bytes("<text>", pgn)]).options(options.clone()).jobs(1)
 }
 
-fn read_one(py: Python<'_>, pgn: &str) -> PyResult<Game> {
+fn read_one(py: Python<'_>, pgn: &str, options: &Options) -> PyResult<Game> {
     let mut games = Vec::new();
     let take = |some: Vec<ReadGame>| {
         games.extend(some);
         Ok(())
     };
-    ReadGames::new(batch_of(pgn)).run(take, &mut ()).map_err(|error| errors::of_operation(py, error))?;
+    ReadGames::new(batch_of(pgn, options)).run(take, &mut ()).map_err(|error| errors::of_operation(py, error))?;
     match <[ReadGame; 1]>::try_from(games) {
-        Ok([game]) => Ok(game.into()),
+        Ok([game]) => Ok(Game::of(game, options)),
         Err(games) => {
             Err(ChessError::new_err(format!("the text has {} games; pgnkit.games reads any number", games.len())))
         }
@@ -75,8 +92,31 @@ fn read_one(py: Python<'_>, pgn: &str) -> PyResult<Game> {
 }
 
 impl Game {
+    fn of_flat(flat: pgnkit::Game, options: Options) -> Game {
+        Game {
+            flat,
+            tree: None,
+            is_edited: false,
+            as_written: None,
+            unplayed: None,
+            options,
+            move_data: None,
+            origin: None,
+        }
+    }
+
+    pub fn of(ReadGame { game, as_written, .. }: ReadGame, options: &Options) -> Game {
+        Game { as_written, ..Game::of_flat(game, options.clone()) }
+    }
+
     pub fn flat(&mut self) -> PyResult<&pgnkit::Game> {
         if let Some(tree) = self.tree.as_ref().filter(|_| self.is_edited) {
+            let mut tree = Cow::Borrowed(tree);
+            // The comment is added only here, where no later edit of the last move's comments can erase it.
+            if let Some(text) = &self.unplayed {
+                let end = tree.end();
+                tree.to_mut().add_comment(end, &format!("As written: {text}")).map_err(of_tree)?;
+            }
             self.flat = guarded(|| tree.to_game().map_err(of_tree))?;
             self.is_edited = false;
         }
@@ -95,10 +135,8 @@ impl Game {
         let tree = self.tree()?;
         let outcome = guarded(|| edit(tree).map_err(of_tree))?;
         (self.is_edited, self.move_data) = (true, None);
-        if let Some(text) = self.as_written.take() {
-            let tree = self.tree()?;
-            tree.add_comment(tree.end(), &format!("As written: {text}")).map_err(of_tree)?;
-        }
+        self.unplayed = self.unplayed.take().or(self.as_written.take());
+        self.origin.iter_mut().for_each(|origin| origin.findings = None);
         Ok(outcome)
     }
 
@@ -123,11 +161,11 @@ impl Game {
     fn new(py: Python<'_>, pgn: Option<&str>, start: Option<&Position>) -> PyResult<Game> {
         guarded(|| match (pgn, start) {
             (Some(_), Some(_)) => Err(ChessError::new_err("a game has either its PGN or a start")),
-            (Some(pgn), None) => read_one(py, pgn),
+            (Some(pgn), None) => read_one(py, pgn, &Options::default()),
             (None, start) => {
                 let tree = GameTree::from_position(start.map(|start| start.0.clone()).unwrap_or_default());
                 let flat = tree.to_game().map_err(of_tree)?;
-                Ok(Game { flat, tree: Some(tree), is_edited: false, as_written: None, move_data: None })
+                Ok(Game { tree: Some(tree), ..Game::of_flat(flat, Options::default()) })
             }
         })
     }
@@ -157,13 +195,17 @@ impl Game {
         };
         let Some(text) = &self.as_written else { return self.edit(edit) };
         // A broken game's tags are edited in its text, as `convert` does, so that its moves stay as they were written.
-        let (convert, mut edited) = (Convert::new(batch_of(text)), Vec::new());
+        let (convert, mut edited) = (Convert::new(batch_of(text, &self.options)), Vec::new());
         let convert = if let Some(value) = value { convert.set_tag(name, value) } else { convert.drop_tags([name]) };
         convert.write(Destination::writer(&mut edited), &mut ()).map_err(|it| ChessError::new_err(it.to_string()))?;
-        let edited = String::from_utf8_lossy(&edited).into_owned();
+        let (mut edited, old_result) = (String::from_utf8_lossy(&edited).into_owned(), self.result());
         match self.flat.start() {
             Some(_) => edit(self.tree()?).map_err(of_tree)?,
-            None => self.flat = read_one(py, &edited)?.flat,
+            None => self.flat = read_one(py, &edited, &self.options)?.flat,
+        }
+        // The result also stands after the moves.
+        if let Some(moves) = edited.trim_end().strip_suffix(&old_result) {
+            edited = format!("{moves}{}\n\n", self.result());
         }
         self.as_written = Some(edited);
         Ok(())
@@ -216,20 +258,23 @@ impl Game {
     /// Its errors and warnings. After an edit, they are those of the edited game.
     #[getter]
     fn findings<'py>(&mut self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        let game = self.flat()?;
-        game.findings().iter().map(|it| findings::finding(py, game.file(), Some(game.number()), it)).collect()
+        if let Some(findings) = self.origin.as_ref().and_then(|origin| origin.findings.as_ref()) {
+            return Ok(findings.iter().map(|finding| finding.bind(py).clone()).collect());
+        }
+        self.flat()?;
+        self.flat.findings().iter().map(|it| findings::finding(py, self.file(), Some(self.number()), it)).collect()
     }
 
     /// The name of the input that it came from, or None.
     #[getter]
     fn file(&self) -> Option<&str> {
-        self.flat.file()
+        self.origin.as_ref().map_or(self.flat.file(), |origin| origin.file.as_deref())
     }
 
     /// Its place in that input, from 1.
     #[getter]
     fn number(&self) -> u64 {
-        self.flat.number()
+        self.origin.as_ref().map_or(self.flat.number(), |origin| origin.number)
     }
 
     /// The starting position. A game with a bad FEN or of an unsupported variant has None.
@@ -267,7 +312,9 @@ impl Game {
         let mut json = Vec::new();
         let Some(text) = &self.as_written else { return Ok(self.flat()?.to_json()) };
         let output = pgnkit::ops::GameOutput::new(Destination::writer(&mut json)).format(pgnkit::Format::Jsonl);
-        Convert::new(batch_of(text)).write(output, &mut ()).map_err(|it| ChessError::new_err(it.to_string()))?;
+        Convert::new(batch_of(text, &self.options))
+            .write(output, &mut ())
+            .map_err(|it| ChessError::new_err(it.to_string()))?;
         Ok(String::from_utf8_lossy(json.trim_ascii_end()).into_owned())
     }
 
@@ -283,7 +330,25 @@ impl Game {
         format!("<Game {white} - {black}, {}>", self.result())
     }
 
-    fn __reduce__<'py>(&mut self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (String,))> {
-        Ok((py.get_type::<Game>(), (self.__str__()?,)))
+    fn __reduce__<'py>(&mut self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (), Pickled<'py>)> {
+        let mut options = self.options.clone();
+        // JSON adds no placeholder tags, as PGN would. Its piece letters are English.
+        let text = match &self.as_written {
+            Some(text) => text.clone(),
+            None => {
+                options.language = None;
+                self.flat()?.to_json()
+            }
+        };
+        let findings = Some(self.findings(py)?.into_iter().map(Bound::unbind).collect());
+        let origin = Origin { file: self.file().map(str::to_owned), number: self.number(), findings };
+        Ok((py.get_type::<Game>(), (), (text, keywords_of(py, &options)?, origin)))
+    }
+
+    fn __setstate__(&mut self, state: Pickled<'_>) -> PyResult<()> {
+        let (text, keywords, origin) = state;
+        let game = guarded(|| read_one(keywords.py(), &text, &Keywords(&keywords).options()?))?;
+        *self = Game { origin: Some(origin), ..game };
+        Ok(())
     }
 }

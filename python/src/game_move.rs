@@ -96,7 +96,8 @@ impl Move {
         self.edit(py, |tree, node| tree.set_comments(node, &Vec::from_iter(comments.iter().map(String::as_str))))
     }
 
-    /// The comments before it, with which a variation may open. Assign a list to change them.
+    /// The comments before it, with which a variation may open. Assign a list to change them. Inside a line, PGN
+    /// cannot tell them from the comments after the move before.
     #[getter]
     fn starting_comments(&self, py: Python<'_>) -> PyResult<Vec<String>> {
         self.read(py, |node, _| node.starting_comments().map(str::to_owned).collect())
@@ -122,7 +123,8 @@ impl Move {
         self.edit(py, |tree, node| tree.set_nags(node, &nags))
     }
 
-    /// The lines that are given in its place, each as a list of moves.
+    /// The lines that are given in its place, each as a list of moves. The move that they replace has them all,
+    /// and their own first moves have none.
     #[getter]
     fn variations(&self, py: Python<'_>) -> PyResult<Vec<Vec<Move>>> {
         let game = self.game.bind(py);

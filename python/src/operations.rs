@@ -6,8 +6,8 @@ use std::{io, path::PathBuf};
 use pgnkit::{
     Batch, Summary,
     ops::{
-        Annotate, Destination, Error, GroupBy, Repair, Standings, Stats, StatsFormat, TieBreak, Tree, TreeFormat,
-        Validate, Watcher,
+        Annotate, Destination, Error, GroupBy, Repair, RepairFormat, Standings, Stats, StatsFormat, TieBreak, Tree,
+        TreeFormat, Validate, Watcher,
     },
 };
 use pyo3::{prelude::*, types::PyDict};
@@ -16,7 +16,7 @@ use crate::{
     errors::OptionError,
     position::Position,
     run::Run,
-    settings::{Keywords, Settings},
+    settings::{Keywords, Settings, among, refusal},
 };
 
 /// Runs `work`, and gives what it has written to the destination that it is given.
@@ -54,9 +54,14 @@ pub fn repair(
 ) -> PyResult<Vec<(String, String)>> {
     let keywords = Keywords(keywords);
     let (pairs, file) = (keywords.flag("pair")?, output_file(&keywords)?);
+    let formats = among([("pgn", RepairFormat::Pgn), ("jsonl", RepairFormat::Jsonl), ("txt", RepairFormat::Text)]);
+    let format = file.as_ref().and_then(Destination::extension).map(|extension| {
+        formats(&extension).map_err(|cause| refusal("output", format!("its extension names the format, and {cause}")))
+    });
+    let format = format.transpose()?.unwrap_or_default();
     let run = Run::start(settings, monitor, move |batch, outlet, watcher| {
         let mut sink = io::sink();
-        let (repair, games) = (Repair::new(batch).pair(pairs), &mut Vec::new());
+        let (repair, games) = (Repair::new(batch).format(format).pair(pairs), &mut Vec::new());
         let take = |game: pgnkit::Reconstruction| games.push((game.to_json(), game.to_pgn()));
         let done = match file {
             Some(file) => repair.write_each(file, watcher, take),

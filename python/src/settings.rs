@@ -8,14 +8,17 @@ use pgnkit::{
     select::{KnownGames, PositionTest},
 };
 use pyo3::{
+    exceptions::PyTypeError,
     prelude::*,
-    types::{PyDict, PyString},
+    types::{PyBytes, PyDict, PyInt, PyMapping, PyString},
 };
 
 use crate::{
     errors::{self, OptionError},
     sources::Input,
 };
+
+const DRAWS: [(&str, Draws); 2] = [("claimed", Draws::Claimed), ("automatic", Draws::Automatic)];
 
 /// Keyword arguments, in which `None` is the same as leaving one out.
 pub struct Keywords<'a, 'py>(pub &'a Bound<'py, PyDict>);
@@ -27,17 +30,30 @@ pub fn refusal(name: &str, cause: impl Display) -> PyErr {
 impl<'py> Keywords<'_, 'py> {
     pub fn get<T: FromPyObjectOwned<'py>>(&self, name: &str) -> PyResult<Option<T>> {
         let Some(value) = self.0.get_item(name)?.filter(|value| !value.is_none()) else { return Ok(None) };
-        value.extract::<T>().map(Some).map_err(|cause| refusal(name, cause.into().value(self.0.py())))
+        value.extract::<T>().map(Some).map_err(|cause| match cause.into() {
+            // PyO3's own words for these are about Rust's types.
+            cause if value.is_instance_of::<PyInt>() && !cause.is_instance_of::<PyTypeError>(value.py()) => {
+                refusal(name, format!("{value} is out of range"))
+            }
+            cause => refusal(name, cause.value(value.py())),
+        })
     }
 
     pub fn flag(&self, name: &str) -> PyResult<bool> {
         Ok(self.get(name)?.unwrap_or(false))
     }
 
-    /// The text of a value, or of each item of a list.
+    /// The text of a value, of each item of a list, or of each NAME=VALUE of a mapping.
     pub fn texts(&self, name: &str) -> PyResult<Vec<String>> {
         let Some(value) = self.get::<Bound<'py, PyAny>>(name)? else { return Ok(Vec::new()) };
         let text = |item: Bound<'py, PyAny>| item.str()?.extract::<String>();
+        if value.is_instance_of::<PyBytes>() {
+            return Err(refusal(name, "it takes a str, not bytes"));
+        }
+        if let Ok(mapping) = value.cast::<PyMapping>() {
+            let pair = |item: Bound<'py, PyAny>| Ok(format!("{}={}", item.get_item(0)?, item.get_item(1)?));
+            return mapping.items()?.iter().map(pair).collect();
+        }
         match value.try_iter().ok().filter(|_| !value.is_instance_of::<PyString>()) {
             Some(items) => items.map(|item| text(item?)).collect(),
             None => Ok(vec![text(value)?]),
@@ -65,6 +81,12 @@ impl<'py> Keywords<'_, 'py> {
     }
 
     fn selection(&self) -> PyResult<Selection> {
+        // To the library an empty list is no test, so a list that has come out empty would choose every game.
+        for name in ["player", "white", "black", "result", "eco", "speed", "ending"] {
+            if self.get::<Bound<'py, PyAny>>(name)?.is_some_and(|it| it.is_empty().unwrap_or(false)) {
+                return Err(refusal(name, "it is empty; pass None to choose all games"));
+            }
+        }
         let mut selection = Selection::default();
         selection.game_tests = self.each("where", str::parse)?;
         selection.move_tests = self.each("at", str::parse)?;
@@ -106,16 +128,24 @@ impl<'py> Keywords<'_, 'py> {
         Ok(selection)
     }
 
-    fn options(&self) -> PyResult<Options> {
+    pub fn options(&self) -> PyResult<Options> {
         let mut options = Options::default();
-        let draws = [("claimed", Draws::Claimed), ("automatic", Draws::Automatic)];
-        options.draws = self.one_by("draws", among(draws))?.unwrap_or_default();
+        options.draws = self.one_by("draws", among(DRAWS))?.unwrap_or_default();
         options.language = self.one_by("lang", among(Language::ALL.iter().map(|&it| (it.code(), it))))?;
         options.chess960 = self.flag("chess960")?;
         options.strict = self.flag("strict")?;
         options.repair = self.flag("repair")?;
         Ok(options)
     }
+}
+
+/// The keywords from which [`Keywords::options`] makes `options` again.
+pub fn keywords_of<'py>(py: Python<'py>, options: &Options) -> PyResult<Bound<'py, PyDict>> {
+    let keywords = PyDict::new(py);
+    keywords.set_item("draws", DRAWS.iter().find(|(_, draws)| *draws == options.draws).map(|(name, _)| name))?;
+    keywords.set_item("lang", options.language.map(Language::code))?;
+    keywords.set_item("chess960", options.chess960)?;
+    Ok(keywords)
 }
 
 /// A parser of the names in `choices`.
@@ -133,6 +163,7 @@ pub fn among<T: Copy>(choices: impl IntoIterator<Item = (&'static str, T)>) -> i
 pub struct Settings {
     batch: Batch,
     pub selection: Selection,
+    pub options: Options,
     /// The games that the chosen ones must be new to. They are read on the run's thread, where Ctrl-C can stop that.
     known_games: Option<Batch>,
 }
@@ -151,7 +182,7 @@ impl Settings {
             };
             let warnings = Code::ALL.iter().filter(|code| code.severity() < pgnkit::Severity::Error);
             let allowed = keywords.list("allow", among(warnings.map(|&code| (code.as_str(), code))))?;
-            let mut batch = batch_of(inputs)?.options(options).allow(allowed);
+            let mut batch = batch_of(inputs)?.options(options.clone()).allow(allowed);
             if let Some(format) =
                 keywords.one_by("format", among(InputFormat::ALL.iter().map(|&it| (it.name(), it))))?
             {
@@ -161,7 +192,7 @@ impl Settings {
                 batch = batch.encoding(&label).map_err(|error| errors::of_batch(py, error))?;
             }
             let known_games = (!new_to.is_empty()).then(|| batch_of(new_to)).transpose()?;
-            Ok(Settings { batch, selection, known_games })
+            Ok(Settings { batch, selection, options, known_games })
         })
     }
 }

@@ -3,7 +3,10 @@
 use std::num::NonZero;
 
 use numpy::{Element, IntoPyArray, PyArrayMethods};
-use pgnkit::ops::{PlaneBatch, Planes, ReadGame, ReadGames};
+use pgnkit::{
+    Options,
+    ops::{PlaneBatch, Planes, ReadGame, ReadGames},
+};
 use pyo3::{prelude::*, types::PyDict};
 
 use crate::{
@@ -13,7 +16,7 @@ use crate::{
 };
 
 #[pyclass(module = "pgnkit._native")]
-pub struct GameStream(Run<Vec<ReadGame>>);
+pub struct GameStream(Run<Vec<ReadGame>>, Options);
 
 #[pymethods]
 impl GameStream {
@@ -22,11 +25,11 @@ impl GameStream {
         Run::start(settings, monitor, |batch, outlet, watcher| {
             ReadGames::new(batch).run(|games| outlet.send(games), watcher)
         })
-        .map(GameStream)
+        .map(|run| GameStream(run, settings.options.clone()))
     }
 
     fn next(&mut self, py: Python<'_>) -> PyResult<Option<Vec<Game>>> {
-        Ok(self.0.next(py)?.map(|games| games.into_iter().map(Game::from).collect()))
+        Ok(self.0.next(py)?.map(|games| games.into_iter().map(|game| Game::of(game, &self.1)).collect()))
     }
 
     fn close(&mut self, py: Python<'_>) {
@@ -71,6 +74,7 @@ impl PlaneStream {
         add(&arrays, "scores", rows.scores, &[])?;
         add(&arrays, "results", rows.results, &[])?;
         add(&arrays, "games", rows.games, &[])?;
+        add(&arrays, "game_indexes", rows.game_indexes, &[])?;
         add(&arrays, "plies", rows.plies, &[])?;
         if !rows.legal_ends.is_empty() {
             let offsets = [0].into_iter().chain(rows.legal_ends).map(|end| end as i64).collect();

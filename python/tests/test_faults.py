@@ -1,5 +1,6 @@
 import gzip
 import io
+import os
 import signal
 import subprocess
 import sys
@@ -19,7 +20,9 @@ import pgnkit
         ({"columns": ["nothing"]}, "nothing"),
         ({"columns": ["ply"]}, 'rows="moves"'),
         ({"rows": "plies"}, "games, moves"),
-        ({"jobs": -1}, "jobs"),
+        ({"jobs": -1}, "jobs: -1 is out of range"),
+        ({"player": []}, "player: it is empty"),
+        ({"white": b"Morphy"}, "not bytes"),
         ({"min_elo": "high"}, "min_elo"),
         ({"sample": float("nan")}, "sample"),
         ({"encoding": "klingon"}, "klingon"),
@@ -95,6 +98,49 @@ def test_a_closed_stream_stops_reading():
     with pgnkit.games(Endless()) as games:
         assert next(games).number == 1
     assert next(games, None) is None
+
+
+def test_a_stream_that_has_failed_does_not_seem_to_have_ended():
+    class Interrupted:
+        def read(self, size):
+            raise KeyboardInterrupt
+
+    games = pgnkit.games(Interrupted())
+    with pytest.raises(KeyboardInterrupt):
+        next(games)
+    with pytest.raises(pgnkit.Error, match="cut short by KeyboardInterrupt"):
+        list(games)
+
+
+def test_threads_share_a_stream():
+    games, numbers = pgnkit.games(SAMPLE.read_bytes() * 3000), []
+
+    def read():
+        for game in games:
+            numbers.append(game.number)
+
+    threads = [threading.Thread(target=read) for _ in range(3)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert sorted(numbers) == list(range(1, 9001))
+
+
+def test_a_stream_refuses_another_process(monkeypatch):
+    games = pgnkit.games(SAMPLE)
+    monkeypatch.setattr(os, "getpid", lambda: -1)
+    with pytest.raises(pgnkit.Error, match="fork"):
+        next(games)
+
+
+def test_repairs_are_written_in_the_format_of_the_files_name(tmp_path):
+    table = tmp_path / "games.csv"
+    table.write_text("white,moves\na,e4 e5\n")
+    with pytest.raises(pgnkit.OptionError, match="pgn, jsonl"):
+        pgnkit.repair(table, output=table)
+    pgnkit.repair(table, output=tmp_path / "out.jsonl")
+    assert (tmp_path / "out.jsonl").read_bytes() == command("repair", table, "--format", "jsonl").stdout
 
 
 def test_other_threads_run_meanwhile():

@@ -104,3 +104,41 @@ def test_they_draw_themselves_and_can_be_copied():
         assert ElementTree.fromstring(thing._repr_svg_()).tag.endswith("svg")
     assert str(pickle.loads(pickle.dumps(game))) == str(copy.deepcopy(game)) == str(game)
     assert pickle.loads(pickle.dumps(game.end)) == game.end
+
+
+@pytest.mark.parametrize(
+    ("text", "keywords"),
+    [
+        (b'1. d4 *\n\n[White "a"]\n1. e4+ e5 *', {}),
+        (b"1. e4 e5 2. Re2 Re7 3. a4 Qa1 *", {"lang": "fr"}),
+        (b"1. e4 e5 2. Re2 Re7 *", {"lang": "fr"}),
+        (b"1. e4 e5 2. Nf3 Nf6 3. Be2 Be7 4. O-O Ke3 *", {"chess960": True}),
+        (b'[Variant "Chess960"]\n1. e4 e5 2. Nf3 Nf6 3. Be2 Be7 4. O-O *', {}),
+        (b'[Variant "Atomic"]\n\n1. e4 e5 *', {}),
+    ],
+)
+def test_a_copy_is_the_same_game(text, keywords):
+    def facts(game):
+        moves = [move.uci for move in game.moves]
+        return str(game), moves, dict(game.tags), game.file, game.number, game.findings, game.is_valid
+
+    *_, game = pgnkit.games(text, **keywords)
+    assert facts(pickle.loads(pickle.dumps(game))) == facts(copy.copy(game)) == facts(game)
+
+
+def test_no_edit_of_a_broken_game_loses_its_text():
+    game = pgnkit.Game("1. e4 e5 2. Ke3 Nf6 1-0")
+    game.result = "0-1"
+    assert [finding.code for finding in pgnkit.Game(str(game)).findings] == ["illegal-move"]
+    game.moves[0].nags = [1]
+    game.moves[-1].comments = ["Mine"]
+    assert "Mine" in str(game)
+    assert "Nf6" in str(game)
+
+
+def test_edited_games_are_inputs():
+    games = list(pgnkit.games(SAMPLE))
+    games[1].tags.clear()
+    games[1].tags["White"] = "New"
+    assert [game.number for game in pgnkit.games(games, tag={"White": "New"})] == [2]
+    assert pgnkit.stats(games[0]).games == 1

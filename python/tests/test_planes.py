@@ -55,3 +55,8 @@ def test_at_chooses_the_rows():
     assert (batch.moves.tolist(), batch.plies.tolist()) == ([[chess.E1, chess.C1, 0]], [23])
     with pytest.raises(pgnkit.OptionError, match="legal_moves=True"):
         _ = batch.legal_mask
+
+
+def test_the_games_of_several_inputs_are_told_apart():
+    [batch] = pgnkit.planes([SAMPLE, SAMPLE], at="ply = 1")
+    assert (batch.games.tolist(), batch.game_indexes.tolist()) == ([1, 2, 3] * 2, list(range(6)))

@@ -54,7 +54,9 @@ def test_a_reviewed_table_is_the_command_lines():
 
 def test_every_choice_of_the_command_line_is_a_keyword():
     help_text = command("convert", "--help").stdout.decode()
-    flags = re.findall(r"^ +(?:-., )?--([a-z0-9-]+)", help_text.split("Choosing games:")[1], re.MULTILINE)
+    flags = re.findall(
+        r"^ +(?:-., )?--([a-z0-9-]+)", help_text.split("Choosing games:")[1], re.MULTILINE
+    )
     names = {flag.replace("-", "_") for flag in flags}
     assert len(names) > 30
     assert names - set(pgnkit.Choices.__annotations__) == {"from", "quiet"}
@@ -106,7 +108,7 @@ def test_a_file_object_is_not_read_again_as_an_empty_table():
 
 def test_a_broken_game_is_a_row_and_a_warning():
     table = pgnkit.table(SCORESHEET, columns=["plies", "error"])
-    with pytest.warns(pgnkit.InputWarning, match="1 broken.*illegal-move"):
+    with pytest.warns(pgnkit.InputWarning, match="broken: 1 of.*illegal-move"):
         [row] = table.to_arrow().to_pylist()
     assert (row["plies"], table.findings[0].code) == (8, "illegal-move")
     assert row["error"].startswith("illegal-move")

@@ -79,6 +79,8 @@ plane_batch! {
     results: f32,
     /// The game's number in its file, from 1.
     games: u64,
+    /// The game's place among all that have rows, from 0. It tells the games of several files apart.
+    game_indexes: u64,
     /// The move's number in its game, from 1.
     plies: u32,
 }
@@ -151,6 +153,7 @@ impl PlaneBatch {
         self.ratings.resize(self.moves.len(), ["WhiteElo", "BlackElo"].map(rating));
         self.results.resize(self.moves.len(), points);
         self.games.resize(self.moves.len(), game.number());
+        self.game_indexes.resize(self.moves.len(), self.game_indexes.last().map_or(0, |last| last + 1));
     }
 
     /// Gives the rows of `game` their clocks and scores, and replaces any that they have.

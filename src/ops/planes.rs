@@ -63,9 +63,12 @@ impl Planes {
         let (size, job) =
             (self.rows.get(), PlanesJob { has_legal_moves: self.has_legal_moves, spares: Mutex::default() });
         let empty = || PlaneBatch::with_capacity(size.min(MOST_RESERVED_ROWS));
-        let mut filling = empty();
+        let (mut filling, mut games_before) = (empty(), 0);
         run.work(&job, |chunk, _| {
             let Some(mut chunk) = chunk else { return Ok(()) };
+            // A worker counts its games from 0.
+            chunk.game_indexes.iter_mut().for_each(|index| *index += games_before);
+            games_before = chunk.game_indexes.last().map_or(games_before, |last| last + 1);
             let mut taken = 0;
             while taken < chunk.len() {
                 let more = (size - filling.len()).min(chunk.len() - taken);

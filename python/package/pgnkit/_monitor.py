@@ -95,8 +95,9 @@ class Monitor:
         if self._warns_of_games and (summary.invalid or summary.skipped):
             errors = (it for it in self.findings if it.severity == "error" and it.game is not None)
             example = next((f" The first error is {finding}" for finding in errors), "")
-            counts = f"{summary.invalid:,} broken and {summary.skipped:,} of an unsupported variant"
-            self._warn(f"Of {summary.games:,} games, there are {counts}.{example}")
+            counts = {"broken": summary.invalid, "of an unsupported variant": summary.skipped}
+            kinds = [f"Games {kind}: {it:,} of {summary.games:,}." for kind, it in counts.items() if it]
+            self._warn(" ".join(kinds) + example)
 
     def close(self) -> None:
         if isinstance(self._show, _ProgressLine):

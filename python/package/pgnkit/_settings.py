@@ -2,11 +2,12 @@
 
 import difflib
 import io
+import itertools
 import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
-from ._native import Settings
+from ._native import Game, Settings
 from .choices import Readable
 from .errors import InputNotFoundError, OptionError
 
@@ -29,10 +30,19 @@ def settings_of(inputs: object, known: type, choices: Mapping[str, Any], **own: 
 
 
 def _prepare_all(inputs: Any, encoding: str | None) -> list[_Prepared]:
+    if isinstance(inputs, Mapping) or hasattr(inputs, "__arrow_c_stream__"):
+        raise TypeError(f"a {type(inputs).__name__} is no input; write a table to Parquet or CSV first")
     is_one = (
         isinstance(inputs, _ONE_INPUT) or hasattr(inputs, "read") or not isinstance(inputs, Iterable)
     )
-    prepared = [_prepare(item, encoding) for item in ([inputs] if is_one else inputs)]
+    prepared: list[_Prepared] = []
+    for are_games, items in itertools.groupby(
+        [inputs] if is_one else inputs, lambda it: type(it) is Game
+    ):
+        if are_games:
+            prepared.append(("<games>", "".join(map(str, items)).encode()))
+        else:
+            prepared += [_prepare(item, encoding) for item in items]
     if not prepared:
         raise OptionError("the list of inputs is empty")
     return prepared
@@ -48,7 +58,7 @@ def _prepare(item: Any, encoding: str | None) -> _Prepared:
     if isinstance(item, (bytes, bytearray, memoryview)):
         return "<bytes>", bytes(item)
     if not hasattr(item, "read"):
-        raise TypeError(f"an input is a path, bytes or a file object, not {type(item).__name__}")
+        raise TypeError(f"an input is a path, bytes, a file object or a Game, not {type(item).__name__}")
     if encoding is not None and isinstance(item, io.TextIOBase):
         raise OptionError("encoding: a file in text mode is already decoded; open it with 'rb'")
     name = getattr(item, "name", None)

@@ -34,6 +34,7 @@ class PlaneBatch:
             mate, and NaN for none.
         results: White's points in the game, or NaN if it has no result.
         games: The game's number in its file, from 1.
+        game_indexes: The game's place among all that have rows, from 0, for a split by game.
         plies: The move's number in its game, from 1.
         legal_moves: (M, 3): all the rows' legal moves in the form of `moves`, if they were asked for.
         legal_offsets: (N + 1): row i has `legal_moves[legal_offsets[i]:legal_offsets[i + 1]]`.
@@ -50,6 +51,7 @@ class PlaneBatch:
     scores: NDArray[np.float32]
     results: NDArray[np.float32]
     games: NDArray[np.uint64]
+    game_indexes: NDArray[np.uint64]
     plies: NDArray[np.uint32]
     legal_moves: NDArray[np.uint8] | None = None
     legal_offsets: NDArray[np.int64] | None = None

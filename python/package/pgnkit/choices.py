@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal, Protocol, TypeAlias, TypedDict
 
+from ._native import Game
 from .results import Progress
 
 
@@ -16,8 +17,8 @@ class Readable(Protocol):
 
 Path: TypeAlias = str | os.PathLike[str]
 
-Input: TypeAlias = Path | bytes | bytearray | memoryview | Readable
-"""The path of a file or folder, a file's content, or a file object."""
+Input: TypeAlias = Path | bytes | bytearray | memoryview | Readable | Game
+"""The path of a file or folder, a file's content, a file object, or a game."""
 
 Inputs: TypeAlias = Input | Iterable[Input]
 """One input, or several that are read in order."""
@@ -62,10 +63,10 @@ class Choices(Reading, total=False):
         result, eco, speed, ending: A value, or a list of which any one will do.
         min_elo, max_elo: The range of both players' ratings.
         since, until: An inclusive day, month or year.
-        tag: "NAME=VALUE" or "NAME~REGEX", or a list of them.
+        tag: "NAME=VALUE" or "NAME~REGEX", a list of them, or a mapping of names to values.
         min_plies, max_plies: The range of the main line's length.
         position, line, pieces: A FEN, some moves, or material such as "KRPvKR", that is reached.
-        has_eval, valid: Only games with a score, or without an error.
+        has_eval, valid: If True, only games with a score, or without an error. False is no test.
         new_to: Only games that are no duplicate of one in these inputs.
         variations, either_colour, invert: Change the other choices, as their flags do.
         sample, sample_seed: A fraction of the games, by a fixed hash.
@@ -86,7 +87,7 @@ class Choices(Reading, total=False):
     max_elo: int | None
     since: str | int | datetime.date | None
     until: str | int | datetime.date | None
-    tag: Texts | None
+    tag: Texts | Mapping[str, str] | None
     min_plies: int | None
     max_plies: int | None
     position: object

@@ -72,7 +72,7 @@ def repair(
 
     Args:
         pair: Whether both players' sheets of a game are read together, and come out as one.
-        output: A file that gets the repaired games too.
+        output: A file that gets the repaired games too: a .pgn, a .jsonl or a .txt.
         backup: Whether an input that `output` replaces is kept as NAME.bak if anything is left out.
     """
     monitor = Monitor(choices.get("progress"), warns_of_games=False)

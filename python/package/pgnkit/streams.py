@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
@@ -10,6 +12,7 @@ from ._native import Game, GameStream, PlaneStream
 from ._settings import settings_of
 from .arrays import PlaneBatch
 from .choices import Choices, Inputs
+from .errors import Error
 from .results import Finding, Summary
 
 if TYPE_CHECKING:
@@ -21,7 +24,8 @@ _Item = TypeVar("_Item")
 class Stream(Iterator[_Item]):
     """An iterator whose items other threads read a little ahead. It can be gone through once.
 
-    They stop when it is dropped or closed, or at the end of a `with` block.
+    They stop when it is dropped or closed, or at the end of a `with` block. Threads may share a
+    stream, but each process needs its own. After an exception or Ctrl-C it cannot go on.
     """
 
     def __init__(
@@ -29,15 +33,29 @@ class Stream(Iterator[_Item]):
     ) -> None:
         self._take, self._close, self._monitor = take, close, monitor
         self._in_hand: Iterator[_Item] = iter(())
+        self._lock, self._process = threading.RLock(), os.getpid()
+        self._failure: str | None = None
 
     def __next__(self) -> _Item:
-        while True:
-            for item in self._in_hand:
-                return item
+        if os.getpid() != self._process:
+            raise Error("a stream's threads do not survive a fork; open it in the process that reads it")
+        with self._lock:
+            while True:
+                for item in self._in_hand:
+                    return item
+                self._in_hand = iter(self._more())
+
+    def _more(self) -> Iterable[_Item]:
+        if self._failure is not None:
+            raise Error(f"this stream was cut short by {self._failure}; open it again")
+        try:
             more = self._take()
-            if more is None:
-                raise StopIteration
-            self._in_hand = iter(more)
+        except BaseException as failure:
+            self._failure = repr(failure)
+            raise
+        if more is None:
+            raise StopIteration
+        return more
 
     @property
     def findings(self) -> list[Finding]:
@@ -51,8 +69,10 @@ class Stream(Iterator[_Item]):
 
     def close(self) -> None:
         """Stops the reading."""
-        self._in_hand = iter(())
-        self._close()
+        if os.getpid() == self._process:
+            with self._lock:
+                self._in_hand = iter(())
+                self._close()
 
     def __enter__(self) -> Self:
         return self

@@ -20,10 +20,11 @@ if TYPE_CHECKING:
 
 
 class Table:
-    """Rows that are read when pyarrow, polars, pandas or DuckDB asks for them, and again each time.
+    """Rows that are read when a data frame library asks for them, and again each time.
 
-    Pass it to `polars.DataFrame` or `pyarrow.table`, or name it in a DuckDB query. Such a library raises
-    an exception of its own, with pgnkit's message, where the methods here raise pgnkit's.
+    Pass it to `polars.DataFrame` or `pyarrow.table`, or name it in a DuckDB query; for pandas there is
+    `to_pandas`. Such a library raises an exception of its own, with pgnkit's message, where the methods
+    here raise pgnkit's.
     """
 
     def __init__(
@@ -62,7 +63,7 @@ class Table:
         self._monitor = Monitor(False)
         try:
             yield
-        except BaseException:
+        except Exception:
             if (failure := self._monitor.failure) is None:
                 raise
             raise failure from failure.__cause__

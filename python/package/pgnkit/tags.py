@@ -35,5 +35,14 @@ class Tags(MutableMapping[str, str]):
     def __len__(self) -> int:
         return len(set(self._game._tag_names()))
 
+    def clear(self) -> None:
+        """Removes all but FEN, SetUp and Variant, on which the meaning of the moves depends."""
+        for name in self:
+            if name.lower() not in ("fen", "setup", "variant"):
+                del self[name]
+
+    def __copy__(self) -> dict[str, str]:
+        return dict(self)
+
     def __repr__(self) -> str:
         return repr(dict(self))
