@@ -98,6 +98,11 @@ fn piece_codes(position: &Position) -> [u8; 64] {
     codes
 }
 
+fn castling_rights(position: &Position) -> [bool; 4] {
+    let [white, black] = Color::ALL.map(|color| Wing::ALL.map(|wing| position.castling_rook(color, wing).is_some()));
+    [white[0], white[1], black[0], black[1]]
+}
+
 #[inline]
 fn move_codes(mv: Move, chess960: bool) -> [u8; 3] {
     let Some((from, landing)) = mv.squares() else { return [0; 3] };
@@ -126,16 +131,21 @@ impl PlaneBatch {
     /// Adds a row for each chosen move of the main line.
     pub(crate) fn add_game(&mut self, game: &Game, has_legal_moves: bool) {
         let (mut position, chess960) = (game.start().cloned().unwrap_or_default(), game.is_chess960());
-        let mut board = piece_codes(&position);
+        let (mut board, mut castling) = (piece_codes(&position), castling_rights(&position));
         for (ply, (played, _)) in (1..).zip(game.main_line().moves()) {
             let mv = played.mv;
             if game.is_ply_chosen(ply as usize) {
                 self.boards.push(board);
+                self.castling.push(castling);
                 self.add_state(&position, has_legal_moves);
                 self.moves.push(move_codes(mv, chess960));
                 self.plies.push(ply);
             }
+            let rooks_before = position.castling_rooks();
             position.apply(mv);
+            if position.castling_rooks() != rooks_before {
+                castling = castling_rights(&position);
+            }
             if mv.is_plain() {
                 board[mv.to.index()] = std::mem::take(&mut board[mv.from.index()]);
             } else {
@@ -198,13 +208,10 @@ impl PlaneBatch {
         self.scores.push(centipawns(score));
     }
 
-    /// Adds what a position has besides its pieces.
+    /// Adds what a position has besides its pieces and its rights to castle.
     #[inline(always)]
     fn add_state(&mut self, position: &Position, has_legal_moves: bool) {
-        let [white, black] =
-            Color::ALL.map(|color| Wing::ALL.map(|wing| position.castling_rook(color, wing).is_some()));
         self.turns.push(position.turn() == Color::White);
-        self.castling.push([white[0], white[1], black[0], black[1]]);
         self.en_passant.push(position.en_passant().map_or(-1, |square| square.index() as i8));
         self.halfmove_clocks.push(position.halfmove_clock());
         if has_legal_moves {
