@@ -30,6 +30,7 @@ mod tree;
 mod unread;
 pub mod written_moves;
 
+pub use builder::with_line_feeds;
 pub use finding::{Code, EditKind, Finding, Severity, Suggestion, move_label};
 pub use flat::{Detail, Game};
 pub use line::{Annotations, Line, Played};

@@ -1,6 +1,6 @@
 //! Proposing and applying one name for each player.
 
-use super::{folder, run_line, run_line_in};
+use super::{folder, run_in, run_line, run_line_in};
 
 /// A game against an opponent of no interest for each name, which may have a FIDE id after `#`.
 fn games(names: &[&str]) -> String {
@@ -69,5 +69,20 @@ fn a_table_of_names_is_read_as_a_spreadsheet_saves_it_or_refused_with_its_line()
     for table in ["written,name\nAlpha, A,Ann", "a,b\nc", "a,b\na,c"] {
         let run = apply(table);
         assert!(run.exit == 2 && run.err.contains("names.csv:2: "), "{}", run.err);
+    }
+}
+
+#[test]
+fn a_table_of_names_is_read_by_its_header() {
+    for table in [
+        "name,written\nNew,Old\n",
+        "Club players\r\n\r\nWritten;Name;Remark\r\nOld;New;sure\r\n",
+        "sep=;\n;written;name\n;Old;New\n",
+        "written,name\rOld,New\r",
+        "Old\tNew\n",
+    ] {
+        let folder = folder(&[("names.csv", table.as_bytes())]);
+        let run = run_in(folder.path(), "convert --names names.csv --format csv", "[White \"Old\"]\n1. e4 *");
+        assert_eq!(run.column("white"), ["New"], "{table:?}: {}", run.err);
     }
 }
