@@ -104,6 +104,13 @@ fn a_damaged_table_is_reported() {
 }
 
 #[test]
+fn a_page_on_which_the_parquet_crate_panics_is_only_damage() {
+    for run in super::archives::three_ways("validate", "a.parquet", &super::archives::seed("parquet-corrupt-page")) {
+        assert!(run.exit == 1 && run.out.contains("damaged") && run.err.is_empty(), "{}{}", run.out, run.err);
+    }
+}
+
+#[test]
 fn a_move_table_is_refused_and_an_input_table_is_never_replaced() {
     let folder = folder(&[("in.pgn", SAMPLE.as_bytes())]);
     let run = |command: &str| run_in(folder.path(), command, "");

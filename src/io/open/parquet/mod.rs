@@ -4,12 +4,12 @@
 
 mod cells;
 mod field;
+mod guard;
 mod text;
 
 use std::{
     fs::File,
     io::{self, BufReader, Read},
-    panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
 };
 
@@ -25,7 +25,7 @@ use parquet::{
     },
 };
 
-use self::{cells::Cells, field::Field};
+use self::{cells::Cells, field::Field, guard::decoded};
 use super::{
     Visitor,
     ahead::{FileRange, bytes_at},
@@ -70,15 +70,6 @@ impl ChunkReader for SharedFile {
             .map(Bytes::from)
             .ok_or(ParquetError::EOF("a part is missing".into()))
     }
-}
-
-/// What `decode` gives, with a failure as damage. The crate still panics on some corrupt pages.
-fn decoded<T>(decode: impl FnOnce() -> Result<T, ParquetError>) -> io::Result<T> {
-    let result = catch_unwind(AssertUnwindSafe(decode)).unwrap_or(Err(ParquetError::General("corrupt data".into())));
-    result.map_err(|cause| match cause {
-        ParquetError::NYI(feature) => refusal(format!("it uses a part of Parquet that is not supported ({feature})")),
-        cause => damage(format!("the Parquet file is cut off or damaged, and the rest cannot be read ({cause})")),
-    })
 }
 
 /// A Parquet file whose index has been read.
