@@ -18,10 +18,7 @@ fn read(bytes: &[u8]) -> Reading {
     // A few compressed bytes can hold millions of games, and the fuzzer would take reading them all for a hang.
     batch.selection.limit = Some(200);
     let mut games = Vec::new();
-    let summary = batch.map(|game| game.to_pgn(), |game| games.push(game));
-    // A zip whose directory contradicts its members may be read from a file, but reported as damaged from a stream.
-    let is_archive = bytes.windows(4).any(|window| window == b"PK\x01\x02") && !bytes.starts_with(b"[");
-    let is_unreadable = summary.map_or(true, |summary| is_archive && summary.errors > 0 && games.is_empty());
+    let is_unreadable = batch.map(|game| game.to_pgn(), |game| games.push(game)).is_err();
     Reading { games, is_unreadable }
 }
 

@@ -20,6 +20,7 @@ mod unpacker;
 mod workbook;
 mod xz;
 mod zip;
+mod zip_data;
 
 use std::{
     cell::Cell,

@@ -14,6 +14,7 @@ use super::{
     compression::PACKED_BUFFER,
     failure::{self, refusal},
     unpacker::{Label, ReadSeek, Unpacker},
+    zip_data::MemberData,
 };
 use crate::io::buffers::ByteStream;
 
@@ -59,6 +60,10 @@ impl<V: Visitor> Unpacker<'_, V> {
             match (label.depth == 1).then(|| self.frames(Some(index))).flatten() {
                 Some(frames) => {
                     self.member_stream(label, &path, &mut ByteStream::of_buffers(&mut self.meter.layer(frames)))?
+                }
+                None if MemberData::supports(&entry) => {
+                    let data = MemberData::locate(entry, &mut file);
+                    self.zip_member(label, &path, data.and_then(|data| data.open(&mut file)))?
                 }
                 None => self.zip_member(label, &path, entry.with_reader(&mut file, ZipReadOptions::new()))?,
             }

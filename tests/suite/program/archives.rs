@@ -188,6 +188,25 @@ fn a_zip_that_has_lost_only_its_list_gives_all_its_games() {
 }
 
 #[test]
+fn a_zips_member_is_judged_by_its_checksum_and_not_by_its_listed_size() {
+    // Where these fields lie in a member's entry in the list.
+    let (checksum, unpacked_size) = (16, 24);
+    for method in [CompressionMethod::Stored, CompressionMethod::Deflated] {
+        let sound =
+            streamed_zip(SimpleFileOptions::default().compression_method(method), &[("a.pgn", GAMES.as_bytes())]);
+        let entry = memchr::memmem::rfind(&sound, b"PK\x01\x02").unwrap();
+        for (field, expected) in [(unpacked_size, vec![]), (checksum, vec!["truncated".to_owned()])] {
+            let mut zip = sound.clone();
+            zip[entry + field] = 1;
+            for run in three_ways("validate --format jsonl", "a.zip", &zip) {
+                assert_eq!(run.codes(), expected, "{method}: {}", run.out);
+                assert!(field == checksum || valid_games(&run) == 2, "{method}: {}", run.out);
+            }
+        }
+    }
+}
+
+#[test]
 fn damage_is_reported_even_where_no_game_shows() {
     let notes = "Dear all, there are no games this week.\n".repeat(9000);
     let wrong_checksum = |mut packed: Vec<u8>| {

@@ -6,8 +6,6 @@ use std::{
     sync::Arc,
 };
 
-use flate2::Crc;
-
 use super::{file_range::FileRange, stream_starts};
 use crate::io::{
     buffers::{BUFFER_BYTES, Rope, Spares},
@@ -15,6 +13,7 @@ use crate::io::{
         compression::{Decompressor, PACKED_BUFFER},
         failure,
         streams::{Codec, Streams},
+        zip_data::{Checksum, MemberData},
     },
     sniff::Compression,
 };
@@ -29,8 +28,8 @@ pub struct Frame {
     decoder: Option<Decompressor<FileRange>>,
     /// For a part of a Parquet table, the reader of its text. It reads the file by itself, and `packed` is only its share.
     table_text: Option<Box<dyn Read + Send>>,
-    /// For a zip's member: the checksum so far, and the one that it must come to.
-    checksum: Option<(Crc, u32)>,
+    /// Only a zip's member has one.
+    checksum: Option<Checksum>,
     /// How many more unpacked bytes are wanted.
     wanted: u64,
     /// The offset in the file up to which earlier portions have accounted for its bytes.
@@ -74,11 +73,12 @@ impl Frame {
         Ok(Frame { memory, ..Frame::new(packed, Some(decoder)) })
     }
 
-    pub fn zip_member(file: &Arc<File>, start: u64, length: u64, is_deflated: bool, checksum: u32) -> Frame {
+    pub fn zip_member(file: &Arc<File>, data: MemberData) -> Frame {
+        let MemberData { start, length, is_deflated, checksum } = data;
         let packed = FileRange::new(file, start, start.saturating_add(length));
         let streams = || Streams::new(BufReader::with_capacity(PACKED_BUFFER, packed.clone()), Codec::deflate());
         let decoder = is_deflated.then(|| Decompressor::Streams(streams()));
-        Frame { checksum: Some((Crc::new(), checksum)), ..Frame::new(packed, decoder) }
+        Frame { checksum: Some(checksum), ..Frame::new(packed, decoder) }
     }
 
     /// A part of a Parquet table, which counts for the file's bytes from `start` to `end`.
@@ -117,11 +117,8 @@ impl Frame {
             (_, Some(text)) => text.read(room)?,
             _ => self.packed.read(room)?,
         };
-        if let Some((checksum, expected)) = &mut self.checksum {
-            checksum.update(&room[..length]);
-            if length == 0 && checksum.sum() != *expected {
-                return Err(io::Error::other("Invalid checksum"));
-            }
+        if let Some(checksum) = &mut self.checksum {
+            checksum.check(&room[..length])?;
         }
         Ok(length)
     }

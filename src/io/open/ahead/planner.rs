@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, fs::File, io, path::PathBuf, sync::Arc};
 
-use zip::{CompressionMethod, ZipReadOptions, read::ZipFileEntry};
+use zip::read::ZipFileEntry;
 
 use super::{
     byte_shard::{Divider, TextPlace},
@@ -13,7 +13,7 @@ use super::{
 use crate::io::{
     buffers::BUFFER_BYTES,
     inputs::{self, Input},
-    open::zip::sound_entries,
+    open::{zip::sound_entries, zip_data::MemberData},
     sniff::{self, Compression, Wrapping},
 };
 
@@ -183,14 +183,10 @@ impl RangePlan {
 /// The frame of a member that is named as a game file, and is stored or deflated as nearly all are.
 fn member_frame(file: &Arc<File>, entry: ZipFileEntry<'static>) -> Option<Frame> {
     inputs::expectation(&entry.name().ok()?)?;
-    let is_deflated = entry.compression() == CompressionMethod::Deflated;
-    if entry.encrypted() || !is_deflated && entry.compression() != CompressionMethod::Stored {
+    if !MemberData::supports(&entry) {
         return None;
     }
-    let length = entry.compressed_size();
-    let checksum = entry.crc32();
-    let start = entry.with_reader(&mut &**file, ZipReadOptions::new()).ok()?.data_start()?;
-    Some(Frame::zip_member(file, start, length, is_deflated, checksum))
+    Some(Frame::zip_member(file, MemberData::locate(entry, &mut &**file).ok()?))
 }
 
 #[cfg(feature = "parquet")]
