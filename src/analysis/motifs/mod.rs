@@ -53,9 +53,13 @@ impl Combination {
     }
 }
 
-/// The motifs of `tactics`, each once, in the order of their names.
+/// The motifs of `tactics`, as [`in_order`] gives them.
 pub fn motifs_of(tactics: &[Tactic]) -> Vec<Motif> {
-    let mut motifs: Vec<Motif> = tactics.iter().map(|tactic| tactic.motif).collect();
+    in_order(tactics.iter().map(|tactic| tactic.motif).collect())
+}
+
+/// Each of `motifs` once, in the order of their names.
+pub fn in_order(mut motifs: Vec<Motif>) -> Vec<Motif> {
     motifs.sort_by_key(|motif| motif.name());
     motifs.dedup();
     motifs

@@ -25,6 +25,16 @@ pub fn telling(line: &Combination) -> Vec<Tactic> {
             _ => true,
         }
     });
+    // A piece may be trapped some moves before it is taken.
+    for trap in tactics.iter_mut().filter(|tactic| tactic.motif == Motif::TrappedPiece) {
+        let prey = trap.targets[0];
+        let holds = |step: &Step| {
+            Placed::on(&step.after, prey.square) == Some(prey) && safety::is_trapped(&step.after, prey.square)
+        };
+        while trap.ply >= 2 && holds(&line.steps[trap.ply - 2]) {
+            trap.ply -= 2;
+        }
+    }
     // What the last move does besides taking is by the way, if an earlier one has done the work.
     let is_last = |tactic: &Tactic| {
         tactic.ply + 1 == line.steps.len() && matches!(tactic.motif, Motif::DiscoveredAttack | Motif::DoubleCheck)

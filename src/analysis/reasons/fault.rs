@@ -14,6 +14,8 @@ use crate::{
 /// How many plies of a line are shown where no gain or mate ends it sooner.
 pub(super) const QUIET_PLIES: usize = 5;
 const MOST_MATING_PLIES: usize = 11;
+/// A player does not see a mate that takes more moves than this, but does see the piece that is lost on the way.
+const MOST_SEEN_MATING_MOVES: u32 = 5;
 
 /// A bad move, with the lines that tell on it.
 pub struct Mistake {
@@ -79,6 +81,7 @@ impl Mistake {
             .or_else(|| self.mate())
             .or_else(|| positional::perpetual_check(self))
             .or_else(|| self.material())
+            .or_else(|| self.gain_given_back().filter(|_| self.loss() >= 200))
             .unwrap_or_else(|| positional::fault(self))
     }
 
@@ -114,6 +117,14 @@ impl Mistake {
             targets: Vec::new(),
         }));
         let motifs = motifs::motifs_of(&tactics);
+        if moves > MOST_SEEN_MATING_MOVES
+            && let Some(fault) = self.material().filter(|it| it.is_missed == is_missed && it.line.len() <= 3)
+            && Haul::of(if is_missed { &self.missed } else { &self.refutation }, !is_missed).pawns >= 3
+        {
+            let words = format!("{}, and {verb} mate in {moves}", fault.words);
+            let motifs = motifs::in_order([fault.motifs, motifs].concat());
+            return Some(Fault { words, motifs, prey: None, ..fault });
+        }
         let kind = match () {
             _ if motifs.contains(&Motif::SmotheredMate) => "a smothered mate",
             _ if motifs.contains(&Motif::BackRankMate) => "a back-rank mate",

@@ -21,6 +21,7 @@ pub enum Kind {
     PassedPawn,
     ShutIn,
     QueenTrade,
+    Trade,
     Tempo,
     Invasion,
     ActiveKing,
@@ -61,8 +62,11 @@ pub fn reached(line: &Combination) -> Vec<Aim> {
         for ((kind, weight, words), plies) in by_move.chain(by_reply) {
             // What comes late in a line is less sure to come at all.
             let weight = weight.saturating_sub(ply as u8 / 2);
-            let is_timely =
-                ply == 0 || !matches!(kind, Kind::Tempo | Kind::Centre | Kind::Pin | Kind::Threat | Kind::PawnBreak);
+            let is_timely = ply == 0
+                || !matches!(
+                    kind,
+                    Kind::Tempo | Kind::Centre | Kind::Pin | Kind::Threat | Kind::PawnBreak | Kind::Trade
+                );
             aims.extend((weight >= 2 && is_timely).then_some(Aim { kind, weight, plies, words }));
         }
     }
@@ -105,11 +109,12 @@ fn gathering(line: &Combination) -> Option<Aim> {
 fn capture(line: &Combination, ply: usize, step: &Step) -> Option<Aim> {
     let victim = step.victim().filter(|_| ply <= 4)?;
     let earlier = if ply == 0 { line.previous.as_ref() } else { line.steps.get(ply - 1) };
-    let is_traded_for = |other: &Step| {
-        other.to() == step.to() && other.victim().is_some_and(|lost| lost.role.value() >= victim.role.value())
-    };
+    let takes_as_much = |other: &Step| other.victim().is_some_and(|lost| lost.role.value() >= victim.role.value());
+    let is_recapture = earlier.is_some_and(|earlier| earlier.to() == step.to() && takes_as_much(earlier));
+    // The other half of a trade may be on another square.
+    let is_traded = line.steps.iter().take(ply + 2).skip(1).step_by(2).any(takes_as_much);
     let is_offered = ply > 0 && earlier.is_some_and(|earlier| earlier.to() == step.to());
-    if is_offered || earlier.into_iter().chain(line.steps.get(ply + 1)).any(is_traded_for) {
+    if is_offered || is_recapture || is_traded {
         return None;
     }
     let weight = if victim.role == Role::Pawn { 6 } else { 9 } - ply as u8 / 2;

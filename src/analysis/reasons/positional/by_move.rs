@@ -112,8 +112,10 @@ fn pawn_break(step: &Step) -> Option<(Kind, u8, String)> {
     let targets = safety::reach(after, step.to()) & after.board().pieces(them, Role::Pawn);
     let target = targets.first().filter(|_| step.role() == Role::Pawn && step.victim().is_none())?;
     let king = Placed::king(after, them);
+    let is_before_king =
+        target.distance(king.square) <= 2 && (target.file() as u8).abs_diff(king.square.file() as u8) <= 1;
     match () {
-        _ if target.distance(king.square) <= 2 && shelter(after, them) > 0 && has_queen(after, !them) => {
+        _ if is_before_king && shelter(after, them) > 0 && has_queen(after, !them) => {
             Some((Kind::PawnBreak, 6, format!("storms the pawns in front of {king}")))
         }
         _ => (2..=5)

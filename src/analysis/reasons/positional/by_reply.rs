@@ -26,7 +26,12 @@ pub fn by_reply(line: &Combination, step: &Step, reply: &Step) -> Vec<(Kind, u8,
     let doubled = after.board().pieces(them, Role::Pawn) & Bitboard::file(reply.to().file());
     let is_isolated =
         (Bitboard::file(reply.to().file()).sideways() & after.board().pieces(them, Role::Pawn)).is_empty();
-    let doubles = is_trade && mover.role == Role::Pawn && doubled.has_many() && is_isolated;
+    let doubles = is_trade && mover.role == Role::Pawn && doubled.has_many();
+    // A knight's pawn that takes towards the centre leaves the rook's pawn on its own.
+    let splits_wing = matches!((mover.square.file() as u8, reply.to().file() as u8), (1, 2) | (6, 5));
+    let traded = step.victim().filter(|victim| {
+        victim.role != Role::Pawn && victim.role.value() == step.role().value() && reply.to() == step.to()
+    });
     let bishops = |color| line.end().board().pieces(color, Role::Bishop).len();
     let takes_bishop = step.mv.role == Role::Knight && before.board().pieces(them, Role::Bishop).has_many();
     let trades_queens = is_trade
@@ -65,13 +70,25 @@ pub fn by_reply(line: &Combination, step: &Step, reply: &Step) -> Vec<(Kind, u8,
             "trades queens while ahead in material".to_owned(),
         ),
         (is_chased, Kind::Tempo, 3, format!("drives away {mover} with gain of time")),
-        (doubles, Kind::Structure, 4, format!("inflicts doubled, isolated pawns on the {}-file", reply.to().file())),
+        (
+            doubles && splits_wing && !is_isolated,
+            Kind::Structure,
+            4,
+            format!("doubles {them}'s pawns on the {}-file", reply.to().file()),
+        ),
+        (
+            doubles && is_isolated,
+            Kind::Structure,
+            4,
+            format!("inflicts doubled, isolated pawns on the {}-file", reply.to().file()),
+        ),
         (
             is_trade && takes_bishop && bishops(us) == 2 && bishops(them) < 2,
             Kind::BishopPair,
             3,
             "wins the bishop pair".to_owned(),
         ),
+        (traded.is_some(), Kind::Trade, 2, traded.map_or(String::new(), |piece| format!("trades off {piece}"))),
     ]
     .into_iter()
     .filter_map(|(holds, kind, weight, words)| holds.then_some((kind, weight, words)))

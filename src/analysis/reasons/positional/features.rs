@@ -66,15 +66,17 @@ pub fn is_outpost(position: &Position, color: Color, square: Square) -> bool {
     rank_for(color, square) >= 5 && is_guarded && chasers.is_empty()
 }
 
+/// How many squares the piece on `square` can go to without being taken by a pawn.
+pub fn safe_squares(position: &Position, square: Square) -> usize {
+    let (board, Some(piece)) = (position.board(), position.piece_at(square)) else { return 0 };
+    let is_safe = |&to: &Square| (attacks::pawn(piece.color, to) & board.pieces(!piece.color, Role::Pawn)).is_empty();
+    (safety::reach(position, square) & !board.side(piece.color)).into_iter().filter(is_safe).count()
+}
+
 /// A piece of `color` that has stayed where it was, had room `before`, and has one safe square at most `after`.
 pub fn shut_in(before: &Position, after: &Position, color: Color) -> Option<Placed> {
-    let room = |position: &Position, square| {
-        let board = position.board();
-        let is_safe = |&to: &Square| (attacks::pawn(color, to) & board.pieces(!color, Role::Pawn)).is_empty();
-        (safety::reach(position, square) & !board.side(color)).into_iter().filter(is_safe).count()
-    };
     let stayed =
         (officers(before, color) & officers(after, color)).into_iter().filter_map(|square| Placed::on(after, square));
     let mut minors = stayed.filter(|piece| piece.role.value() == 3 && Placed::on(before, piece.square) == Some(*piece));
-    minors.find(|piece| room(before, piece.square) >= 4 && room(after, piece.square) <= 1)
+    minors.find(|piece| safe_squares(before, piece.square) >= 4 && safe_squares(after, piece.square) <= 1)
 }

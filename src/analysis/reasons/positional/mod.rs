@@ -1,22 +1,20 @@
 //! Why a move is bad when it neither loses nor misses material or mate.
 //!
-//! The move may do harm by itself, the opponent may reach one of the [`aims`], which the best move would have denied, or the mover may
+//! The move may do [`harm`] by itself, the opponent may reach one of the [`aims`], which the best move would have denied, or the mover may
 //! have missed one. The weightiest of these is the reason.
 
 mod aims;
 mod by_move;
 mod by_reply;
 mod features;
+mod harm;
 
 pub use self::features::is_passed;
-use self::features::{can_castle, has_queen, is_pawn_ending, pressure, shelter, shut_in};
+use self::features::is_pawn_ending;
 use super::{Fault, Mistake, fault::QUIET_PLIES};
-use crate::{
-    analysis::{
-        judge::capped,
-        motifs::{Combination, Placed},
-    },
-    rules::Role,
+use crate::analysis::{
+    judge::capped,
+    motifs::{Combination, Placed},
 };
 
 /// A cause of this weight or more can decide a game.
@@ -41,7 +39,7 @@ fn causes(mistake: &Mistake) -> Vec<(u8, Fault)> {
     let shown = refutation.first(QUIET_PLIES);
     let own = ending(mistake)
         .into_iter()
-        .chain(harm(mistake).map(|(weight, words)| (weight, Fault::new(words, &shown, false))));
+        .chain(harm::lasting(mistake).map(|(weight, words)| (weight, Fault::new(words, &shown, false))));
     let mut causes: Vec<(u8, Fault)> = own.collect();
     // Each side's aims are compared with what it reaches in the other line.
     let after_best = missed.steps.first().map(|best| Combination::against(best.clone(), &missed.moves()[1..]));
@@ -49,6 +47,10 @@ fn causes(mistake: &Mistake) -> Vec<(u8, Fault)> {
     for (line, other, is_missed) in [(refutation, after_best, false), (missed, Some(with_played), true)] {
         let anyway = other.as_ref().map_or(Vec::new(), aims::reached);
         for aim in aims::reached(line).into_iter().filter(|aim| anyway.iter().all(|other| other.kind != aim.kind)) {
+            // A side that is clearly worse even with its best move has missed a defence, and no attack.
+            if is_missed && aim.kind == aims::Kind::KingAttack && aim.plies > 1 && capped(mistake.before) <= -150 {
+                continue;
+            }
             let link = if aim.plies <= 2 { "which".to_owned() } else { format!("after which {}", line.attacker()) };
             let words = format!(
                 "{} {}, {link} {}",
@@ -59,6 +61,7 @@ fn causes(mistake: &Mistake) -> Vec<(u8, Fault)> {
             causes.push((aim.weight, Fault::new(words, &line.first(aim.plies.max(QUIET_PLIES)), is_missed)));
         }
     }
+    causes.extend(harm::passing(mistake).map(|(weight, words)| (weight, Fault::new(words, &shown, false))));
     // A small plus, such as a gain of time, does not explain a large swing.
     causes.retain(|&(weight, _)| weight >= 4 || mistake.loss() <= 90 * i32::from(weight));
     causes
@@ -94,51 +97,6 @@ fn ending(mistake: &Mistake) -> Option<(u8, Fault)> {
         _ => return None,
     };
     Some((9, Fault::new(words, &line, false)))
-}
-
-/// What the move itself spoils, where the best move does not.
-fn harm(mistake: &Mistake) -> Option<(u8, String)> {
-    let (played, best) = (&mistake.played, mistake.missed.steps.first()?);
-    let (us, before, after) = (played.before.turn(), &played.before, &played.after);
-    let king = Placed::king(after, us);
-    let faces_queen = has_queen(mistake.refutation.first(QUIET_PLIES).end(), !us);
-    let is_attacked = aims::reached(&mistake.refutation).iter().any(|aim| aim.kind == aims::Kind::KingAttack);
-    let has_less_shelter = shelter(after, us) < shelter(before, us).min(shelter(&best.after, us));
-    let is_in_reach = mistake.refutation.first(QUIET_PLIES).attacks().any(|(_, step)| pressure(&step.after, !us) > 0);
-    if played.mv.role == Role::Pawn && faces_queen && has_less_shelter && is_in_reach {
-        return Some((if is_attacked { 7 } else { 4 }, format!("weakens the shelter of {king}")));
-    }
-    let walks = played.mv.role == Role::King && played.mv.castling_wing().is_none();
-    if walks && faces_queen && can_castle(before, us) && best.mv.role != Role::King {
-        return Some((6, format!("gives up castling, and leaves {king} in the centre")));
-    }
-    if played.victim().is_some() && played.victim() == best.victim() {
-        return Some((
-            4,
-            format!("takes on {} with the {}, where the {} was right", played.to(), played.mv.role, best.mv.role),
-        ))
-        .filter(|_| played.mv.role != best.mv.role);
-    }
-    bad_trade(mistake).or_else(|| shut_in(before, after, us).map(|piece| (4, format!("shuts in {piece}"))))
-}
-
-/// A trade of pieces that the move starts and the best move avoids, where there is a rule against it.
-fn bad_trade(mistake: &Mistake) -> Option<(u8, String)> {
-    let (played, reply) = (&mistake.played, mistake.refutation.steps.first()?);
-    let (us, role) = (played.before.turn(), played.mv.role);
-    let taken = played.victim().filter(|taken| role != Role::Pawn && taken.role.value() == role.value())?;
-    if reply.to() != played.to() || mistake.missed.steps[0].to() == played.to() {
-        return None;
-    }
-    let has_pair = played.before.board().pieces(us, Role::Bishop).has_many();
-    match (role, taken.role) {
-        (Role::Bishop, Role::Knight) if has_pair => Some((5, "gives up the bishop pair".to_owned())),
-        _ if mistake.missed.lead(&played.before) < 0 => Some((5, "trades pieces while behind in material".to_owned())),
-        (Role::Queen, _) if pressure(&played.before, us) >= 2 => {
-            Some((5, "trades queens, which ends the attack".to_owned()))
-        }
-        _ => None,
-    }
 }
 
 /// With nothing to name on the board, the reason says who now stands better, and shows the line.
