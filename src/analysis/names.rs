@@ -132,9 +132,12 @@ fn sounds(word: &str) -> String {
     sounds.into_iter().collect()
 }
 
-/// Whether two words sound the same, or are long and differ by one slip.
+/// Whether two words sound the same, or are long and differ by one slip. Another vowel makes another name, as in Petersen and
+/// Peterson.
 fn is_same_sounding(a: &str, b: &str) -> bool {
-    let is_close = |a: &str, b: &str| a == b || a.len().min(b.len()) >= 7 && strsim::osa_distance(a, b) <= 1;
+    let without_vowels = |word: &str| word.replace(['a', 'e', 'i', 'o', 'u'], "_");
+    let is_slip = |a: &str, b: &str| strsim::osa_distance(a, b) <= 1 && without_vowels(a) != without_vowels(b);
+    let is_close = |a: &str, b: &str| a == b || a.len().min(b.len()) >= 7 && is_slip(a, b);
     is_same_word(a, b) && (is_close(a, b) || is_close(&sounds(a), &sounds(b)))
 }
 
@@ -145,17 +148,27 @@ pub fn numbers(words: &[String]) -> String {
 
 /// Whether two lists of telling words may name one player: a word in common, and no first names that disagree.
 pub fn is_same_player(a: &[String], b: &[String]) -> bool {
-    agree(a, b, is_same_word)
+    agree(a, b, is_same_word, abbreviates)
 }
 
-/// As [`is_same_player`], but the word that they have in common must sound the same.
+/// As [`is_same_player`], but the word that they have in common must sound the same, and Paul is not short for Paula.
 pub fn is_same_name(a: &[String], b: &[String]) -> bool {
-    agree(a, b, is_same_sounding)
+    agree(a, b, is_same_sounding, |part, whole| {
+        abbreviates(part, whole) && (part.len() < 3 || part.len() + 1 != whole.len())
+    })
 }
 
-fn agree(a: &[String], b: &[String], is_same_word: impl Fn(&str, &str) -> bool) -> bool {
+fn abbreviates(part: &str, whole: &str) -> bool {
+    whole.starts_with(part) && part.len() <= 4
+}
+
+fn agree(
+    a: &[String],
+    b: &[String],
+    is_same_word: fn(&str, &str) -> bool,
+    abbreviates: fn(&str, &str) -> bool,
+) -> bool {
     let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
-    let abbreviates = |part: &str, whole: &str| whole.starts_with(part) && part.len() <= 4;
     let mut unused: Vec<&String> = long.iter().collect();
     // Pairs a word of the shorter name with an unused word of the longer one that `fits`.
     let mut take = |fits: &dyn Fn(&str) -> bool| {
@@ -203,7 +216,8 @@ mod tests {
         let is_same = |pair: &str| pair.split_once('/').is_some_and(|(a, b)| is_same_name(&words(a), &words(b)));
         let same = "Kortschnoj/Korchnoi Bogoljubow/Bogolyubov Aljechin/Alekhine Müller/Mueller Jussupow/Youssoupov \
                     Nepomniachtchi/Nepomniashchy Aleksandr/Alexander Nimzowitsch/Nimzovich Olafsson/Olfasson";
-        let other = "Colle/Kelly Black/Bilek Bernstein/Bronstein Heinatz/Antze Morphy/Murphy Petrosian/Petursson";
+        let other = "Colle/Kelly Black/Bilek Bernstein/Bronstein Heinatz/Antze Morphy/Murphy Petrosian/Petursson \
+                     Forster/Furster";
         same.split(' ').for_each(|pair| assert!(is_same(pair), "{pair}"));
         other.split(' ').for_each(|pair| assert!(!is_same(pair), "{pair}"));
     }

@@ -35,11 +35,18 @@ pub struct Names {
 pub struct ProposedNames {
     /// The players with more than one spelling, in the order of their names.
     pub groups: Vec<NameGroup>,
+    /// How many different spellings the games have.
+    pub spellings: usize,
     /// What was read.
     pub summary: Summary,
 }
 
 impl ProposedNames {
+    /// How many players those spellings seem to name.
+    pub fn players(&self) -> usize {
+        self.spellings - self.groups.iter().map(|group| group.spellings.len() - 1).sum::<usize>()
+    }
+
     /// The proposal as it stands, ready to be applied.
     pub fn renames(&self) -> Renames {
         self.groups.iter().flat_map(|group| group.spellings.iter().map(|written| (written, &group.name))).collect()
@@ -57,8 +64,8 @@ impl Names {
         let mut run = Run::new(self.batch, watcher)?;
         let spellings = collect(&mut run)?;
         let groups = spellings.groups();
-        tell(&spellings, &groups, run.watcher);
-        Ok(ProposedNames { groups, summary: run.publish(None, None)? })
+        tell_shared(&spellings, run.watcher);
+        Ok(ProposedNames { groups, spellings: spellings.len(), summary: run.publish(None, None)? })
     }
 
     /// Also writes them to `destination`, as a CSV of `written,name`.
@@ -79,9 +86,9 @@ impl Names {
         if !run.has_unreadable_input() {
             let csv = names::write(&groups, !run.batch.raw_cells);
             output.write_all(&csv).and_then(|()| output.flush()).map_err(output.failure())?;
-            tell(&spellings, &groups, run.watcher);
+            tell_shared(&spellings, run.watcher);
         }
-        Ok(ProposedNames { groups, summary: run.finish(Some(output), None)? })
+        Ok(ProposedNames { groups, spellings: spellings.len(), summary: run.finish(Some(output), None)? })
     }
 }
 
@@ -95,7 +102,7 @@ fn collect(run: &mut Run<'_, '_>) -> Result<Spellings, Error> {
     Ok(all)
 }
 
-fn tell(spellings: &Spellings, groups: &[NameGroup], watcher: &mut dyn Watcher) {
+fn tell_shared(spellings: &Spellings, watcher: &mut dyn Watcher) {
     /// How many of the names with several ids are listed.
     const LISTED: usize = 10;
     let shared = spellings.shared();
@@ -104,8 +111,6 @@ fn tell(spellings: &Spellings, groups: &[NameGroup], watcher: &mut dyn Watcher) 
         let more = if shared.len() > LISTED { format!(" and {} more", shared.len() - LISTED) } else { String::new() };
         watcher.notice(Notice::Remark(&format!("names with several FIDE ids are left as they are: {list}{more}")));
     }
-    let players = spellings.len() - groups.iter().map(|group| group.spellings.len() - 1).sum::<usize>();
-    watcher.notice(Notice::Remark(&format!("spellings: {}, players: {players}", spellings.len())));
 }
 
 struct SpellingsJob;

@@ -3,7 +3,7 @@
 //! A cluster is *clear* if it and all those that it looks like may be one player. `Polgar` is not, since it looks like both
 //! `Polgar, J` and `Polgar, S`. Only clear clusters are joined.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, slice::from_ref};
 
 use super::Cluster;
 use crate::analysis::names::{is_same_name, skeleton, telling_words};
@@ -35,10 +35,19 @@ impl Words {
         (!all.is_empty() && !is_team).then_some(Words { all, surname })
     }
 
-    /// A name of one word is a surname, so `Gabriel` is not `Alpha, Gabriel`.
     fn fits(&self, other: &Words) -> bool {
-        let is_surname = |one: &Words, other: &Words| one.all.len() > 1 || is_same_name(&one.all, &other.surname);
-        is_same_name(&self.all, &other.all) && is_surname(self, other) && is_surname(other, self)
+        is_same_name(&self.all, &other.all) && self.has_surname_in(other) && other.has_surname_in(self)
+    }
+
+    /// A name of one word is a surname, so `Gabriel` is not `Alpha, Gabriel`. With no first name to confirm it, it must also
+    /// be spelled the same.
+    fn has_surname_in(&self, other: &Words) -> bool {
+        let is_shared = |word| other.all.iter().any(|other| is_same_name(from_ref(word), from_ref(other)));
+        self.all.concat() == other.all.concat()
+            || match &self.all[..] {
+                [only] => other.surname.contains(only) || *only == other.surname.concat(),
+                _ => self.surname.is_empty() || self.surname.iter().any(is_shared),
+            }
     }
 }
 

@@ -5,6 +5,7 @@
 //! ids are never joined, and neither are two that play each other.
 
 mod alike;
+mod merit;
 
 use std::{
     cmp::Reverse,
@@ -82,7 +83,9 @@ impl Spellings {
         });
         let names = Color::ALL.map(|color| game.tag(color.pick("White", "Black")).unwrap_or_default().trim());
         for (color, name) in Color::ALL.into_iter().zip(names).filter(|(_, name)| !values::is_placeholder(name)) {
-            let fide_id = values::fide_id(game.tag(color.pick("WhiteFideId", "BlackFideId"))).map(str::to_owned);
+            let fide_id = values::fide_id(game.tag(color.pick("WhiteFideId", "BlackFideId")));
+            // `NN` stands for many players, whichever id it has in one game.
+            let fide_id = fide_id.filter(|_| !telling_words(name).is_empty()).map(str::to_owned);
             let is_account = is_online && !name.contains([' ', ',']);
             self.add_name(name, Sightings { games: 1, fide_id, is_shared: false, is_account });
         }
@@ -140,38 +143,22 @@ impl Spellings {
     }
 
     fn plain_key(&self, cluster: &Cluster<'_>) -> Option<String> {
-        let name = cluster.names.iter().max_by_key(|name| self.merit(name))?;
+        let name = cluster.names.iter().max_by_key(|name| self.merit(name, &cluster.names))?;
         if cluster.is_account {
             return Some(name.to_lowercase());
         }
         Some(name_key(name)).filter(|_| !telling_words(name).is_empty())
     }
 
-    /// How well a spelling would serve for all: in full, without a title or shouting, surname first, and common.
-    fn merit(&self, name: &str) -> impl Ord + use<> {
-        let telling = telling_words(name);
-        let has_title = telling.len() < words(name).len();
-        let is_mixed_case = name.contains(char::is_lowercase) && name.contains(char::is_uppercase);
-        let full_words =
-            telling.iter().filter(|word| word.len() > 2 && word.bytes().all(|it| it.is_ascii_alphabetic()));
-        let is_shouted = name.split([' ', ',']).any(|word| word.len() > 2 && word.chars().all(char::is_uppercase));
-        (
-            full_words.count(),
-            telling.len(),
-            !has_title,
-            is_mixed_case,
-            !is_shouted,
-            name.contains(','),
-            self.names[name].games,
-        )
+    /// Of two spellings that would serve equally well for `all`, the commoner is better.
+    fn merit(&self, name: &str, all: &[&str]) -> impl Ord + use<> {
+        (merit::merit(name, all), self.names[name].games)
     }
 
-    fn group(&self, mut cluster: Cluster<'_>) -> NameGroup {
-        cluster.names.sort_by_cached_key(|&name| (Reverse(self.merit(name)), name));
-        NameGroup {
-            name: cluster.names[0].to_owned(),
-            spellings: cluster.names.into_iter().map(str::to_owned).collect(),
-        }
+    fn group(&self, cluster: Cluster<'_>) -> NameGroup {
+        let mut spellings: Vec<String> = cluster.names.iter().map(|&name| name.to_owned()).collect();
+        spellings.sort_by_cached_key(|name| (Reverse(self.merit(name, &cluster.names)), name.clone()));
+        NameGroup { name: spellings[0].clone(), spellings }
     }
 }
 

@@ -24,5 +24,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let names = Names::new(input.batch()?.select(selection.read(&input)?));
     let mut console = Console::new(input.quiet, false);
     let result = names.write(output.destination(), &mut console);
+    if let Ok(proposed) = &result {
+        console.say(&format!("Spellings: {}. Players: {}.\n", proposed.spellings, proposed.players()));
+    }
     console.conclude(result.map(|proposed| proposed.summary))
 }

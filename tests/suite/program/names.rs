@@ -28,6 +28,13 @@ fn spellings_are_joined_by_id_words_and_likeness() {
         (&["Colle", "O'Kelly", "Gabriel", "Alpha, Gabriel", "Beta", "Beta and Gamma"], &[]),
         (&["Wang, Hao#1", "Wang Hao#2", "Wang, H"], &[]),
         (&["Li, Bo#1", "Li, Bo#2", "LI, BO"], &[]),
+        (&["Alpha#-1", "Gamma#-1", "NN#5", "Real, Person#5"], &[]),
+        (&["Hansen, L.Bo", "Li Bo", "Krush, Irina", "Crouch", "Jones, Paul", "Jones, Paula"], &[]),
+        (&["Smith, Alex", "Smith, Alexander"], &["Smith, Alex > Smith, Alexander"]),
+        (&["Almasi, Zoltan", "Zoltan Almasi Hun"], &["Zoltan Almasi Hun > Almasi, Zoltan"]),
+        (&["Alpha R., UKR.", "Alpha, Ruslan"], &["Alpha R., UKR. > Alpha, Ruslan"]),
+        (&["Альфа Бета Я#7", "Альфа Бета Яна#7"], &["Альфа Бета Я > Альфа Бета Яна"]),
+        (&["De Alpha, A", "De Alpha, Ann"], &["De Alpha, A > De Alpha, Ann"]),
         (&["Engine 1.2", "Engine 2.1", "Engine", "?", "NN"], &[]),
     ] {
         assert_eq!(proposed(&games(names)), changes);
