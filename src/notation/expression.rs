@@ -66,6 +66,19 @@ pub enum Operator {
     DoesNotMatch,
 }
 
+impl Operator {
+    /// The operator that says the same with the two sides swapped.
+    pub fn reversed(self) -> Operator {
+        match self {
+            Operator::Less => Operator::Greater,
+            Operator::AtMost => Operator::AtLeast,
+            Operator::Greater => Operator::Less,
+            Operator::AtLeast => Operator::AtMost,
+            same => same,
+        }
+    }
+}
+
 /// What is wrong with an expression. `spot` is a part of its text.
 #[derive(Debug)]
 pub struct Fault<'a> {

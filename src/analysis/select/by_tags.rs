@@ -4,7 +4,7 @@ use super::{
     Selection,
     criteria::TagTest,
     expression::twin_name,
-    random::{game_hash, random_fraction},
+    random::{game_hash, random_fraction, sample_fraction},
 };
 use crate::{
     analysis::{
@@ -81,7 +81,7 @@ impl Selection {
             })
         };
         let speed = || record.tag("TimeControl").and_then(|control| TimeControl::speed(&control, first_clock(record)));
-        self.sample.is_none_or(|fraction| random_fraction(file, number, 0, self.sample_seed) < fraction)
+        self.sample.is_none_or(|fraction| sample_fraction(file, number, self.sample_seed) < fraction)
             && self.players.iter().all(|query| player_tags(record).into_iter().any(|tag| plays(query, tag)))
             && self.white.iter().all(|query| plays(query, player_tags(record)[usize::from(is_mirrored)]))
             && self.black.iter().all(|query| plays(query, player_tags(record)[usize::from(!is_mirrored)]))

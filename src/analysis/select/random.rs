@@ -10,10 +10,22 @@ pub fn game_hash(file: &str, number: u64) -> u64 {
     mix(fixed_hash(name.as_bytes()).wrapping_add(mix(number)))
 }
 
-/// A number from 0 to 1 for the move at `ply` of a game, or with 0 for the game itself.
+/// The number from 0 to 1 by which a game is sampled.
+pub fn sample_fraction(file: &str, number: u64, seed: u64) -> f64 {
+    fraction(seeded_hash(file, number, seed))
+}
+
+/// The number from 0 to 1 that `random` gives for the move at `ply` of a game, or with 0 for the game itself. It has nothing
+/// to do with [`sample_fraction`], so that a sample can be split by it.
 pub fn random_fraction(file: &str, number: u64, ply: usize, seed: u64) -> f64 {
-    let of_game = mix(game_hash(file, number) ^ mix(!seed));
-    let hash = if ply == 0 { of_game } else { mix(of_game.wrapping_add(mix(ply as u64))) };
+    fraction(mix(seeded_hash(file, number, seed).wrapping_add(mix(ply as u64))))
+}
+
+fn seeded_hash(file: &str, number: u64, seed: u64) -> u64 {
+    mix(game_hash(file, number) ^ mix(!seed))
+}
+
+fn fraction(hash: u64) -> f64 {
     // The top 53 bits give a number that a float holds exactly.
     (hash >> 11) as f64 / (1_u64 << 53) as f64
 }

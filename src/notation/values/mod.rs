@@ -63,9 +63,9 @@ pub fn decimal(text: &str) -> Option<f64> {
     }
 }
 
-/// A FIDE id without its leading zeros, unless the tag is missing or a placeholder.
+/// A FIDE id without its leading zeros, unless the tag is missing or a placeholder, as `-1` is.
 pub fn fide_id(tag: Option<&str>) -> Option<&str> {
-    Some(tag?.trim().trim_start_matches('0')).filter(|id| !is_placeholder(id))
+    Some(tag?.trim().trim_start_matches('0')).filter(|id| !is_placeholder(id) && !id.starts_with('-'))
 }
 
 #[cfg(test)]

@@ -40,6 +40,13 @@ fn expressions_choose_games() {
         (r#"--where 'white ~ "^[AG]" and plies < 5 or result = "0-1"'"#, "23"),
         (r#"--where 'white ~ "^[AG]" and (plies < 5 or result = "0-1")'"#, "3"),
         (r#"--where 'date >= "2024.04"'"#, "2"),
+        (r#"--where 'date <= "2024-03"'"#, "1"),
+        (r#"--where '"2024-03" < date'"#, "2"),
+        (r#"--where 'date = "2024"'"#, "12"),
+        (r#"--where 'date > "2024"'"#, ""),
+        ("--where 'tag:Round < tag:WhiteElo'", "12"),
+        ("--where 'tag:White < tag:Black'", "1"),
+        (r#"--at 'key = "823C9B50FD114196"'"#, "1"),
         (r#"--where 'timestamp = "2024-03-09 14:30"'"#, "1"),
         (r#"--where 'family = "Sicilian Defense"'"#, "3"),
         ("--at 'count(p) = 7'", "1"),
@@ -90,6 +97,43 @@ fn only_the_moves_that_meet_the_expression_are_written() {
     }
     let split = "convert --format csv --rows moves --columns san --at capture --variations --split-variations";
     assert_eq!(run_line(split, GAMES).column("san"), ["Qxf7#", "Qxf2#", "dxc4"]);
+}
+
+#[test]
+fn tags_that_spell_numbers_and_dates_that_are_partly_known() {
+    let game = r#"[Date "2024.??.??"][WhiteElo "950"][BlackElo "2,105"][A "-5"][B "+5"] *"#;
+    for (test, is_met) in [
+        ("tag:WhiteElo < tag:BlackElo and tag:A < tag:B and tag:BlackElo = 2105", true),
+        (r#"date >= "2024-01-01" and date <= "2024""#, true),
+        (r#"date < "2024-01-01" or date = "2024-01" or date != "2024-01""#, false),
+    ] {
+        assert_eq!(!run_line(&format!("filter --where '{test}'"), game).out.is_empty(), is_met, "{test}");
+    }
+}
+
+#[test]
+fn a_match_that_is_only_in_a_variation_is_told_of_where_moves_are_written() {
+    let told = |flags: &str| run_line(&format!("convert --variations --at 'san = \"dxc4\"' {flags}"), GAMES).err;
+    assert!(told("--format fen").contains("only in a variation"));
+    assert_eq!([told("--format fen --split-variations"), told("--format csv")], ["", ""]);
+}
+
+#[test]
+fn random_splits_a_sample() {
+    let half = run_line("convert --format csv --sample 0.5 --where 'random < 0.5'", GAMES.repeat(200));
+    assert!((110..190).contains(&half.csv().len()), "{}", half.csv().len());
+}
+
+#[test]
+fn an_inverted_choice_of_a_player_gets_no_report_on_them() {
+    let stats = run_line("stats --player alpha --invert", GAMES).out;
+    assert!(stats.starts_with("Statistics: 1 game, 4 plies"), "{stats}");
+}
+
+#[test]
+fn a_suggestion_for_one_chosen_move_is_laid_out_as_for_several() {
+    let out = run_line("suggest --nodes 200 --at 'ply = 3'", "1. e4 e5 2. Bc4 Nc6 *").out;
+    assert!(out.starts_with("Game 1: ? – ?\n  2... Nc6       "), "{out}");
 }
 
 #[test]

@@ -158,13 +158,15 @@ impl Compiler {
         Some(&self.program.columns[*slot].name)
     }
 
+    fn is_tag(&self, slot: usize) -> bool {
+        self.program.columns[slot].name.starts_with("tag:")
+    }
+
     /// A tag has no type of its own, so it serves as a number where one is needed.
     fn as_number(&self, operand: Operand) -> Option<Number> {
         match operand {
             Operand::Number(number) => Some(number),
-            Operand::Text(Text::Cell(slot)) if self.program.columns[slot].name.starts_with("tag:") => {
-                Some(Number::Spelled(slot))
-            }
+            Operand::Text(Text::Cell(slot)) if self.is_tag(slot) => Some(Number::Spelled(slot)),
             _ => None,
         }
     }
@@ -183,10 +185,11 @@ impl Compiler {
                 let same = Test::Same([left, right].into());
                 if operator == Operator::Equal { same } else { Test::Not(same.into()) }
             }
+            (Operand::Text(left @ Text::Constant(_)), Operand::Text(right)) => {
+                self.texts(right, operator.reversed(), left).map_err(|why| Fault::new(sides[0].text, why))?
+            }
             (Operand::Text(left), Operand::Text(right)) => {
-                let left = self.fitted(left, &right, is_equality).map_err(|why| Fault::new(sides[0].text, why))?;
-                let right = self.fitted(right, &left, is_equality).map_err(|why| Fault::new(sides[1].text, why))?;
-                Test::Texts(left, operator, right)
+                self.texts(left, operator, right).map_err(|why| Fault::new(sides[1].text, why))?
             }
             (left @ Operand::Timestamp(_), right) | (left, right @ Operand::Timestamp(_)) => {
                 Test::Numbers(as_timestamp(left, &sides[0])?, operator, as_timestamp(right, &sides[1])?)
@@ -198,17 +201,24 @@ impl Compiler {
         })
     }
 
-    /// `text`, in the form in which the column `other` would hold it if it is a constant.
-    fn fitted(&self, text: Text, other: &Text, is_equality: bool) -> Result<Text, String> {
-        match (&text, self.column_name(other)) {
-            (Text::Constant(date), Some("date")) => {
-                date.parse::<Date>().map(|date| Text::Constant(date.iso())).map_err(|error| error.to_string())
+    /// The comparison of two texts, or what is wrong with the `right` one. If only one is a constant, it is that one.
+    fn texts(&self, left: Text, operator: Operator, right: Text) -> Result<Test, String> {
+        let is_equality = matches!(operator, Operator::Equal | Operator::NotEqual);
+        Ok(match (&left, self.column_name(&left), &right) {
+            (&Text::Cell(left), _, &Text::Cell(right)) if self.is_tag(left) && self.is_tag(right) => {
+                Test::Tags(left, operator, right)
             }
-            (Text::Constant(value), Some(name)) if is_equality => {
-                vocabulary::why_impossible(name, value).map_or(Ok(text), Err)
+            (&Text::Cell(slot), Some("date"), Text::Constant(date)) => {
+                Test::Dates(slot, operator, date.parse::<Date>().map_err(|error| error.to_string())?)
             }
-            _ => Ok(text),
-        }
+            (_, Some("key"), Text::Constant(key)) => Test::Texts(left, operator, Text::Constant(key.to_lowercase())),
+            (_, Some(name), Text::Constant(value))
+                if is_equality && let Some(why) = vocabulary::why_impossible(name, value) =>
+            {
+                return Err(why);
+            }
+            _ => Test::Texts(left, operator, right),
+        })
     }
 }
 

@@ -9,7 +9,7 @@ use super::zones::Zones;
 use crate::{
     analysis::columns::{Column, Value},
     game::{Detail, ValueKinds},
-    notation::expression::Operator,
+    notation::{Date, expression::Operator, values},
     rules::{Bitboard, Board, Piece},
 };
 
@@ -75,6 +75,10 @@ pub enum Test {
     Same(Box<[Test; 2]>),
     Numbers(Number, Operator, Number),
     Texts(Text, Operator, Text),
+    /// Two tags, which are compared as numbers where both spell one.
+    Tags(usize, Operator, usize),
+    /// The cell of the game's date, and a day, month or year.
+    Dates(usize, Operator, Date),
     /// Whether the text has a match, or with `false` has none. A null passes neither.
     Pattern(Text, Regex, bool),
     NumberIsNull(Number),
@@ -111,6 +115,25 @@ fn compare<T: PartialOrd>(left: Option<T>, operator: Operator, right: Option<T>)
     })
 }
 
+/// Either date may stand for many days. The test holds only if it does for all of the game's.
+fn compare_dates(of_game: Date, operator: Operator, wanted: Date) -> bool {
+    let ((first, last), (wanted_first, wanted_last)) = (of_game.days(), wanted.days());
+    match operator {
+        Operator::Equal | Operator::Matches => wanted_first <= first && last <= wanted_last,
+        Operator::NotEqual | Operator::DoesNotMatch => last < wanted_first || wanted_last < first,
+        Operator::Less => last < wanted_first,
+        Operator::AtMost => last <= wanted_last,
+        Operator::Greater => first > wanted_last,
+        Operator::AtLeast => first >= wanted_first,
+    }
+}
+
+/// The number that a tag spells, also with a separator for the thousands.
+fn spelled(text: &[u8]) -> Option<f64> {
+    let text = str::from_utf8(text).ok()?.trim();
+    text.parse().ok().filter(|number: &f64| number.is_finite()).or_else(|| values::rating(text).map(f64::from))
+}
+
 /// `decisive` if any of `tests` is, and otherwise its opposite, provided that all are known.
 #[inline]
 fn first_decisive(tests: &[Test], decisive: bool, scope: &impl Scope) -> Known<bool> {
@@ -139,6 +162,16 @@ impl Test {
             Test::Texts(left, operator, right) => {
                 left.with(scope, |left| right.with(scope, |right| compare(left, *operator, right)))?
             }
+            Test::Tags(left, operator, right) => Text::Cell(*left).with(scope, |left| {
+                Text::Cell(*right).with(scope, |right| match (left.and_then(spelled), right.and_then(spelled)) {
+                    (left @ Some(_), right @ Some(_)) => compare(left, *operator, right),
+                    _ => compare(left, *operator, right),
+                })
+            })?,
+            Test::Dates(slot, operator, wanted) => Text::Cell(*slot).with(scope, |text| {
+                let date = text.and_then(|text| Date::read(str::from_utf8(text).ok()?));
+                date.is_some_and(|date| compare_dates(date, *operator, *wanted))
+            }),
             Test::Pattern(text, pattern, wanted) => {
                 text.with(scope, |text| text.is_some_and(|text| pattern.is_match(text) == *wanted))
             }
@@ -162,9 +195,7 @@ impl Number {
                 Value::Float(number) => Some(number),
                 _ => None,
             }),
-            Number::Spelled(slot) => Text::Cell(*slot).with(scope, |text| {
-                str::from_utf8(text?).ok()?.trim().parse().ok().filter(|number: &f64| number.is_finite())
-            }),
+            Number::Spelled(slot) => Text::Cell(*slot).with(scope, |text| spelled(text?)),
             Number::Random => scope.random().map(Some),
             Number::Sum(terms) => sum(terms, scope),
         }
