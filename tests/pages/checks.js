@@ -10,7 +10,10 @@ async function review(page) {
   check("the author's arrows and squares are drawn", ["Gd2d4", "Yd5"].every(shape => shapes().includes(shape)));
   check("a long comment is shown whole", text("#verdict").includes("<img") && text("#verdict").endsWith("The end.") && one("#verdict").scrollHeight <= one("#verdict").clientHeight);
   check("variations have numbers and symbols", text("#moves").includes("1... c5 ⩲ 2. Nf3 (2. c3!? Alapin 2... d5 (2... Nf6 3. e5) 3. exd5) 2... d6"));
+  check("a comment after a variation stays after it", text("#moves").includes("2... d6") && text("#moves").indexOf("Afterwards.") > text("#moves").indexOf("2... d6"));
+  one("#moves").scrollIntoView();
   one('#moves [data-path="2/0.2/0.2/0.2"]').click();
+  check("a move that is clicked in the list can be seen on the board", isInSight("#board"));
   check("a nested variation plays by click", pieceOn("e5") === "white-pawn" && pieceOn("f6") === "black-knight" && view.location.hash === "#1/2/0.2/0.2/0.2");
   await follow("#1/2");
   for (const key of ["v", "ArrowRight", "v", "ArrowRight"]) press(key);
@@ -40,6 +43,8 @@ async function review(page) {
   await follow("#3/99");
   check("castling, en passant and promotion are played", ["g1", "f1", "c8", "d8", "h8", "f5"].map(pieceOn).join() === "white-king,white-rook,black-king,black-rook,white-knight,");
 
+  check("only pieces that were taken are shown as taken", all(".taken svg").length === 1);
+
   type("#search", "zzz");
   check("search says when nothing matches", text("#games") === "No game matches.");
   type("#search", "MULLER lodz");
@@ -51,16 +56,23 @@ async function review(page) {
   check("search takes the arrow keys", view.location.hash.startsWith("#1/"));
   page.print();
   check("print has diagrams and no buttons", box("#moves figure .board").width > 100 && !box("#controls").width);
+  check("print has a diagram for an arrow in a variation", all("#moves figcaption").some(caption => caption.textContent.includes("2. c3")));
 }
 
 // A page made with no engine, from the scores and marks that the file has.
-async function ownScores({ view, one, text, check, press, follow }) {
+async function ownScores({ view, one, text, check, press, follow, pieceOn }) {
   check("the file's scores are shown", text("#moves").includes("+0.30") && text("#legend").includes("winning chances"));
   const stops = (...steps) => steps.map(step => { if (step.startsWith("#")) one(step).click(); else press(step); return view.location.hash.slice(3); }).join();
   check("mistakes are jumped to both ways", stops("m", "#next-slip", "m", "#previous-slip", "M") === "2,3,4,3,2");
   check("blunders alone are jumped to", stops("Home", "b", "Home", "#blunders", "#next-slip", "#next-slip") === "0,4,0,0,4,4");
-  await follow("#2/6");
-  check("an earlier review is shown", text("#advice").startsWith("Blunder: allows mate in 1") && one("#verdict .line button"));
+  for (const [game, review] of [[2, "an earlier review"], [3, "one whose marks are stripped"]]) {
+    await follow(`#${game}/5`);
+    check(`${review} has its arrow where the move could be played`, pieceOn(one("#board [data-shape]").dataset.shape.slice(1, 3)).startsWith("black"));
+    press("ArrowRight");
+    check(`${review} is shown`, text("#advice").startsWith("Blunder: allows mate in 1") && text("#verdict .line").startsWith("Better"));
+    press("r");
+    check(`${review} has a refutation that plays`, pieceOn("f7") === "white-queen");
+  }
 }
 
 async function puzzles(page) {
@@ -87,9 +99,12 @@ async function puzzles(page) {
   check("the puzzle is solved", text("#status").includes("Solved!") && text("#status").includes("fork"));
   await follow("#2");
   enter("Rb8");
-  check("any mate solves", text("#status").includes("Solved!"));
+  check("any mate solves", text("#status").includes("Solved!") && text("#status").includes("Rb8# mates too"));
+  await follow("#3");
+  enter("a8");
+  check("a promotion without its piece is asked about", all("#promotions button").length === 4);
   page.print();
-  check("the sheet has the diagrams and then the answers", all("#sheet figure .board").length === 2 && box("#answers").top > box("#sheet figure").bottom && text("#answers li").includes("Nc7+") && !box("#solver").width);
+  check("the sheet has the diagrams and then the answers", all("#sheet figure .board").length === 3 && box("#answers").top > box("#sheet figure").bottom && text("#answers li").includes("Nc7+") && !box("#solver").width);
 }
 
 async function report(page) {
@@ -109,6 +124,7 @@ async function report(page) {
   check("chart text is legible", all(".plot text:not(.axis)").every(label => label.getBoundingClientRect().height >= 12));
   card("Final material").querySelector("th").click();
   check("signed numbers sort as numbers", column("Final material", 0).map(cell => parseInt(cell)).every((lead, index) => lead === index - 9));
+  check("no table is cut off", all(".scroll").every(frame => frame.scrollWidth <= frame.clientWidth));
   const weaknesses = card("Weaknesses by theme");
   weaknesses.querySelector("details").open = true;
   check("a weakness has its example", weaknesses.textContent.includes("allowed mate") && weaknesses.querySelector("figure .board") && weaknesses.textContent.includes("3... Nf6"));

@@ -7,14 +7,14 @@ let checkCount = 0;
 const pause = (milliseconds = 20) => new Promise(resolve => setTimeout(resolve, milliseconds));
 
 // The contrast of an element's text with the nearest background behind it, as WCAG defines it.
-function contrast(view, element) {
+function contrast(view, element, part) {
   const luminance = colour => {
     const linear = colour.match(/[\d.]+/g).slice(0, 3).map(part => part / 255).map(part => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4));
     return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2];
   };
   let behind = element;
   while (view.getComputedStyle(behind).backgroundColor === "rgba(0, 0, 0, 0)") behind = behind.parentElement;
-  const style = view.getComputedStyle(element), ink = element instanceof view.SVGElement ? style.fill : style.color;
+  const style = view.getComputedStyle(element, part), ink = element instanceof view.SVGElement ? style.fill : style.color;
   const [low, high] = [ink, view.getComputedStyle(behind).backgroundColor].map(luminance).sort();
   return (high + 0.05) / (low + 0.05);
 }
@@ -39,6 +39,7 @@ async function openPage(size, scheme) {
       const hasText = element => element.checkVisibility() && !element.closest(".board, :disabled") && [...element.childNodes].some(node => node.nodeType === 3 && node.data.trim());
       const faint = all("main *").filter(hasText).find(element => contrast(view, element) < 4.5);
       check(`"${faint?.textContent}" has a contrast of 4.5`, !faint);
+      check("placeholders have that contrast too", all("[placeholder]").every(input => contrast(view, input, "::placeholder") >= 4.5));
       check("the scheme is in force", view.matchMedia(`(prefers-color-scheme: ${scheme})`).matches);
       check("nothing sticks out sideways", view.document.documentElement.scrollWidth <= width);
       check("users' text makes no markup", !one("img"));

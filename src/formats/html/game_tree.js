@@ -2,7 +2,7 @@
 // be played in place of its move, and its `refutation` is the engine's line after it. Its `path` names it in a link: the
 // ply in the main line, and then for each turn into a side line, that line's index (or r) and the ply in it.
 const MARKS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
-const NO_NOTES = { nags: [], comments: [], shapes: [], variations: [], refutation: [] };
+const NO_NOTES = { nags: [], comments: [], places: [], shapes: [], variations: [], refutation: [] };
 
 // `owner` is the node that a side line hangs on.
 function readLine([introduction, ...moves], parent, prefix, owner, byPath) {
@@ -10,7 +10,7 @@ function readLine([introduction, ...moves], parent, prefix, owner, byPath) {
   for (const move of moves) {
     const [code, written] = typeof move === "string" ? [move, {}] : move, notes = { ...NO_NOTES, ...written };
     const before = line.nodes.at(-1) ?? parent, path = prefix + (line.nodes.length + 1);
-    const node = { ...notes, line, path, before, san: code.split(" ")[0], score: notes.s, best: notes.b, position: play(before.position, code) };
+    const node = { ...notes, line, path, before, san: code.split(" ")[0], score: notes.s, best: notes.b?.slice(0, 4), bestSan: notes.b?.slice(4), position: play(before.position, code) };
     node.number = before.position.number + (before.position.isWhitesTurn ? "." : "...");
     node.variations = notes.variations.map((variation, index) => readLine(variation, before, `${path}/${index}.`, node, byPath));
     node.refutation = readLine([{}, ...notes.refutation], node, `${path}/r.`, node, byPath);
@@ -46,11 +46,17 @@ function chances({ score, san, position }) {
 const PAWNS = { p: 1, n: 3, b: 3, r: 5, q: 9, k: 0 };
 const materialLead = ({ pieces }) => Object.values(pieces).reduce((sum, letter) => sum + PAWNS[letter.toLowerCase()] * (isWhite(letter) ? 1 : -1), 0);
 
-// The pieces of one colour that are off the board at `node`. Those that the start lacks count too.
+// The pieces of one colour that have been taken on the way to `node`.
 function lostPieces(node, white) {
   const lost = [];
   for (; node.before; node = node.before) lost.push(node.position.captured);
-  const full = [..."QRRBBNNPPPPPPPP"].map(letter => (white ? letter : letter.toLowerCase()));
-  for (const letter of Object.values(node.position.pieces)) if (full.includes(letter)) full.splice(full.indexOf(letter), 1);
-  return [...full, ...lost].filter(letter => letter && isWhite(letter) === white).sort((a, b) => PAWNS[b.toLowerCase()] - PAWNS[a.toLowerCase()]);
+  return lost.filter(letter => letter && isWhite(letter) === white).sort((a, b) => PAWNS[b.toLowerCase()] - PAWNS[a.toLowerCase()]);
 }
+
+// What the two functions make of a node's comments and variations, in the order written.
+function inOrder({ comments, places, variations }, ofComment, ofVariation) {
+  const leading = comments.length - places.length, after = count => comments.slice(leading).filter((_, index) => places[index] === count);
+  return [...comments.slice(0, leading).map(ofComment), ...variations.flatMap((line, index) => [ofVariation(line), ...after(index + 1).map(ofComment)])];
+}
+
+const nodesIn = line => line.nodes.flatMap(node => [node, ...node.variations.flatMap(nodesIn)]);

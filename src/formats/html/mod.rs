@@ -6,6 +6,7 @@
 mod moves;
 pub mod puzzles;
 pub mod review;
+mod review_notes;
 pub mod tree;
 
 use serde::Serialize;

@@ -40,13 +40,14 @@ function openPuzzle(index) {
 }
 
 function advance(code) {
+  const otherMate = code !== puzzle.moves[played] && `${sanOf(code)} mates too. The recorded solution is: `;
   position = play(position, code);
   played = sanOf(code).endsWith("#") ? puzzle.moves.length : played + 1;
   selected = undefined;
   draw();
   if (played >= puzzle.moves.length) {
     if (!hasHadHelp) solvedUnaided.add(puzzleIndex);
-    tell("right", hasHadHelp ? "That is the solution." : "Solved!", puzzle.answer, puzzle.themes.length > 0 && `Themes: ${puzzle.themes.join(", ")}.`, `${solvedUnaided.size} solved at the first try.`);
+    tell("right", hasHadHelp ? "That is the solution." : "Solved!", [otherMate, puzzle.answer], puzzle.themes.length > 0 && `Themes: ${puzzle.themes.join(", ")}.`, `${solvedUnaided.size} solved at the first try.`);
   } else if (isSolversTurn()) {
     tell("", sideToPlay(position), `The reply is ${sanOf(code)}. Go on.`);
   } else {
@@ -63,10 +64,12 @@ function attempt(code) {
   tell("wrong", `${sanOf(code)} is not the best move.`, "Try again.");
 }
 
+const askPromotion = moves => fill("promotions", moves.map(code => html("button", { class: "control", onclick: () => attempt(code) }, sanOf(code))));
+
 function choose(square) {
   const moves = legalMoves().filter(code => squaresOf(code)[0] === selected && (squaresOf(code)[1] === square || code.endsWith(square)));
   if (moves.length === 1) return attempt(moves[0]);
-  if (moves.length) return fill("promotions", moves.map(code => html("button", { class: "control", onclick: () => attempt(code) }, sanOf(code))));
+  if (moves.length) return askPromotion(moves);
   selected = square !== selected && legalMoves().some(code => squaresOf(code)[0] === square) ? square : undefined;
   draw();
 }
@@ -85,7 +88,9 @@ function submit(event) {
   const code = legalMoves().find(move => spellings(move).includes(typed)) ?? legalMoves().find(move => spellings(move).some(it => it.toLowerCase() === typed.toLowerCase()));
   if (!isSolversTurn() || !typed) return;
   byId("typed").value = "";
+  const promotions = legalMoves().filter(move => move.includes("=") && spellings(move).some(it => it.slice(0, -1) === typed));
   if (code) attempt(code);
+  else if (promotions.length) askPromotion(promotions);
   else tell("wrong", `${text} is not a legal move here.`);
 }
 

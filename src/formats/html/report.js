@@ -13,7 +13,8 @@ function bar({ values }, chart, greatest) {
 }
 
 // The order of two rows by one column. Cells without a number go last either way.
-function comparison(rows, column, sign) {
+function comparison({ rows, is_ordered: isOrdered }, column, sign) {
+  if (isOrdered && !column) return (first, second) => sign * (rows.indexOf(first) - rows.indexOf(second));
   const isNumeric = column > 0 || rows.every(row => /^([-+−]?\d[\d.]*(\+|-\d+| or \w+)?|\?)$/.test(row.cells[0]));
   return (first, second) => {
     const [a, b] = [first, second].map(row => row.cells[column]), [x, y] = [a, b].map(numberIn);
@@ -22,7 +23,11 @@ function comparison(rows, column, sign) {
   };
 }
 
-function sortable({ columns, rows, chart }) {
+// So many columns do not fit into half a desktop's page, or beside a name on a phone.
+const isBroad = ({ columns }) => columns.length >= 5;
+
+function sortable(table) {
+  const { columns, rows, chart } = table;
   const greatest = rows.reduce((most, row) => Math.max(most, ...row.values), 0), hasBars = chart === "bars" || chart === "results";
   for (const row of rows) row.element = html("tr", {}, row.cells.map(cell => html("td", {}, isolated(cell))), hasBars && bar(row, chart, greatest));
   const body = html("tbody", {}, rows.map(row => row.element));
@@ -30,11 +35,12 @@ function sortable({ columns, rows, chart }) {
     const descending = header.ariaSort ? header.ariaSort === "ascending" : column > 0;
     for (const other of header.parentNode.children) other.ariaSort = null;
     header.ariaSort = descending ? "descending" : "ascending";
-    for (const row of [...rows].sort(comparison(rows, column, descending ? -1 : 1))) body.append(row.element);
+    for (const row of [...rows].sort(comparison(table, column, descending ? -1 : 1))) body.append(row.element);
   };
   const header = (name, column) => html("th", { onclick: event => sort(event.currentTarget, column) }, html("button", {}, name || "Name"));
   const head = columns.some(Boolean) && html("thead", {}, html("tr", {}, columns.map(header), hasBars && html("td", { class: "bar" })));
-  return html("div", { class: "scroll" }, html("table", { class: chart }, head, body));
+  const layout = chart !== "results" && isBroad(table) ? { class: `${chart} broad`, style: `--figures: ${columns.length - 1}` } : { class: chart };
+  return html("div", { class: "scroll" }, html("table", layout, head, body));
 }
 
 // Lets the reader hide the groups of few games.
@@ -59,7 +65,7 @@ function examples({ cells, examples: list }) {
 function card(table) {
   const isResults = table.chart === "results", isPlot = table.chart === "histogram" || table.chart === "line", frame = html("div");
   if (isPlot) plots.push(() => frame.replaceChildren(plot(table, frame.clientWidth)));
-  return html("section", { class: isResults ? "card wide" : "card" }, html("h2", {}, table.title),
+  return html("section", { class: isResults || isBroad(table) ? "card wide" : "card" }, html("h2", {}, table.title),
     html("div", { class: "faint" }, table.note, isResults && KINDS.map(kind => html("span", { class: "legend" }, html("span", { class: `key ${kind}` }), kind))),
     isResults && table.rows.length > 3 && fewGamesFilter(table),
     isPlot ? [frame, html("details", {}, html("summary", {}, "Figures"), sortable(table))] : sortable(table), table.rows.map(examples));

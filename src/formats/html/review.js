@@ -17,7 +17,7 @@ function highlight(id, selector) {
 function search() {
   const words = folded(byId("search").value).split(/\s+/).filter(Boolean);
   const fits = index => {
-    const { tags } = pageData(index), text = folded([tags.White, tags.Black, ...details(tags)].join(" "));
+    const { tags, result } = pageData(index), text = folded([tags.White, tags.Black, result, ...details(tags)].join(" "));
     return words.every(word => text.includes(word));
   };
   matches = [...dataLines.keys()].filter(index => !words.length || fits(index));
@@ -50,6 +50,12 @@ function go(node) {
   history.replaceState(null, "", `#${gameIndex + 1}/${node.path}`);
 }
 
+// On a phone the move list lies below the board, which may have been scrolled away to reach it.
+function goInSight(node) {
+  go(node);
+  if (byId("board").getBoundingClientRect().top < 0) scrollTo(0, 0);
+}
+
 function openGame(index, path = "0") {
   if (index !== gameIndex) {
     gameIndex = index;
@@ -63,7 +69,7 @@ function openGame(index, path = "0") {
     for (const id of ["board", "top", "bottom", "verdict"]) fill(id);
     fill("graph", graph(main));
     fill("legend", hasScores(main) && "Light area: White's winning chances. ", "Green line: White's lead in material.");
-    fill("moves", moveList(game, go));
+    fill("moves", moveList(game, goInSight));
     for (const id of ["previous-slip", "next-slip", "blunders"]) byId(id).disabled = !main.some(slipOf);
     if (matches.includes(index) && !byId(`game-${index}`)) drawGames();
     highlight("games", `#game-${index}`);

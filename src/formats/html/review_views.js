@@ -28,7 +28,7 @@ function sideLine(line, go) {
     const { comments, variations, position } = node.before;
     const isNumbered = !index || position.isWhitesTurn || comments.length || variations.length;
     parts.push(html("button", { "data-path": node.path, onclick: () => go(node) }, isNumbered ? `${node.number} ` : "", markedMove(node)),
-      ...node.comments.map(comment), ...node.variations.map(inner => html("span", { class: "inner" }, "(", sideLine(inner, go), ")")));
+      ...inOrder(node, comment, inner => html("span", { class: "inner" }, "(", sideLine(inner, go), ")")));
   });
   return parts.flatMap((part, index) => [index ? " " : "", part]);
 }
@@ -48,8 +48,10 @@ function moveList({ main, result, error }, go) {
       rows.push(html("button", { "data-path": node.path, onclick: () => go(node) }, markedMove(node), html("span", { class: "faint" }, signed(node.score))));
     }
     const isGrave = ["mistake", "blunder"].includes(slipOf(node));
-    const notes = [node.advice, ...node.comments].filter(Boolean).map(text => html("p", { dir: "auto" }, text));
-    notes.push(...node.variations.map(line => html("p", { class: "line" }, sideLine(line, go))));
+    const paragraph = text => html("p", { dir: "auto" }, text);
+    const withDiagrams = line => [html("p", { class: "line" }, sideLine(line, go)),
+      ...nodesIn(line).filter(inner => inner.shapes.length).map(inner => diagram(inner, `After ${inner.number} ${inner.san}, in the variation`))];
+    const notes = [node.advice && paragraph(node.advice), ...inOrder(node, paragraph, withDiagrams).flat()].filter(Boolean);
     if (isGrave && node.before) rows.push(diagram(node.before, `Before ${node.number} ${node.san}`));
     else if (node.shapes.length || !node.next) rows.push(diagram(node, node.before ? `After ${node.number} ${node.san}` : "Start"));
     rows.push(...notes);
@@ -101,7 +103,7 @@ function verdict({ main, error }, node, go) {
     node.ending && html("div", {}, node.ending),
     subject.advice && html("div", { id: "advice" }, subject.advice),
     labelled("Better", better), labelled("Refutation", subject.refutation),
-    !node.advice && node.best && html("div", { class: "faint" }, `The engine prefers ${node.best.slice(0, 2)}–${node.best.slice(2)}.`),
+    !node.advice && node.bestSan && html("div", { class: "faint" }, `The engine prefers ${node.bestSan}.`),
     ...node.comments.map(text => html("div", { dir: "auto" }, text)),
     error && node === main.at(-1) && html("div", { class: "blunder" }, error)];
 }

@@ -67,8 +67,8 @@ function drawTree() {
   fill("line", plyButtons(about.fen, currentLine(), currentLine().length, goTo));
   const example = move => {
     const { players, place } = exampleOf(move);
-    const played = move !== last && `${label(position, move.code)} · `;
-    return html("button", { class: "example", onclick: () => openExample(move) }, players, html("div", { class: "faint" }, played, place));
+    const played = move !== last && label(position, move.code);
+    return html("button", { class: "example", onclick: () => openExample(move) }, players, html("div", { class: "faint" }, played, played && place.some(Boolean) && " · ", place));
   };
   const examples = (moves.length ? moves.slice(0, MOST_EXAMPLES) : path.slice(-1)).map(example);
   fill("examples", examples.length > 0 && html("h2", {}, "Example games"), examples);

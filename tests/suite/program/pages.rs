@@ -28,13 +28,14 @@ fn the_review_page_plays_every_line_and_fits_a_phone() {
 fn the_review_page_shows_what_the_file_has_without_hints() {
     let scored = "1. e4 {[%eval 0.3]} f6?! {[%eval 1.0]} 2. Ke2? {[%eval -0.5]} g5?? {[%eval 2.0]} *\n\n";
     let reviewed = run("annotate --hints --nodes 3000", "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0").out;
-    check_in_browser("ownScores", &run("annotate --format html", format!("{scored}{reviewed}")).out);
+    let stripped = run("convert --strip marks", &reviewed).out;
+    check_in_browser("ownScores", &run("annotate --format html", format!("{scored}{reviewed}{stripped}")).out);
 }
 
 #[test]
 fn puzzles_can_be_solved_and_printed() {
-    let puzzles =
-        "FEN,Moves\nr3k3/pp6/8/3N4/8/8/PP6/1R4K1 b,b7b6 d5c7 e8d7 c7a8\n6k1/5ppp/8/8/8/8/8/RR4K1 b,g8h8 a1a8\n";
+    let puzzles = "FEN,Moves\nr3k3/pp6/8/3N4/8/8/PP6/1R4K1 b,b7b6 d5c7 e8d7 c7a8\n6k1/5ppp/8/8/8/8/8/RR4K1 b,g8h8 a1a8\n\
+         8/P7/8/7k/8/8/8/K7 b,h5h4 a7a8q\n";
     check_in_browser("puzzles", &run("puzzles --retag --format html", puzzles).out);
 }
 
