@@ -29,18 +29,25 @@ pub struct Annotator {
     pub keeps_review: bool,
 }
 
+/// What annotating has taken from a game.
+#[derive(Clone, Copy, Default)]
+pub struct Losses {
+    /// An earlier review, with no new one in its place.
+    pub review: bool,
+    /// Its result, the name of its opening or an accuracy.
+    pub tags: bool,
+}
+
 impl Annotator {
     /// Annotates a valid game, in place of what an earlier run wrote in it.
-    ///
-    /// Gives true if the game loses something: its result, the name of its opening, an accuracy, or a review that is not made anew.
-    pub fn annotate(&self, game: &mut Game, review: Option<&Review>, builder: &mut LineBuilder) -> bool {
-        let Some(start) = game.start().cloned() else { return false };
+    pub fn annotate(&self, game: &mut Game, review: Option<&Review>, builder: &mut LineBuilder) -> Losses {
+        let Some(start) = game.start().cloned() else { return Losses::default() };
         let was_annotated = signature::may_be_in(game.text()) || game.tag(own_scores::TAG).is_some();
         if was_annotated && self.keeps_review && review.is_none() {
-            return false;
+            return Losses::default();
         }
         let had_review = was_annotated && remove_ours(game, builder);
-        let mut loses_something = had_review && review.is_none();
+        let mut losses = Losses { review: had_review && review.is_none(), tags: false };
         let written_result = game.result();
         let mut has_bare_score = Vec::new();
         game.rewrite(builder, |line, builder| has_bare_score = self.add_notes(line, start, review, builder));
@@ -48,7 +55,7 @@ impl Annotator {
             own_scores::record(game, &has_bare_score);
         }
         self.set_result(game);
-        loses_something |= written_result != Outcome::Unknown && written_result != game.result();
+        losses.tags |= written_result != Outcome::Unknown && written_result != game.result();
         game.set_tag("PlyCount", itoa::Buffer::new().format(game.verdict.plies));
         let is_wanted =
             |tag| self.reclassifies || game.tag(tag).is_none_or(|value| matches!(value.trim(), "" | "?" | "-"));
@@ -57,17 +64,17 @@ impl Annotator {
         if let Some(opening) = (wants_eco || wants_name).then(|| self.openings.of(game)).flatten() {
             let tags = [(wants_eco, "ECO", &opening.eco), (wants_name, "Opening", &opening.name)];
             for (_, name, value) in tags.into_iter().filter(|tag| tag.0) {
-                loses_something |= self.reclassifies && game.tag(name).is_some_and(|written| written != value);
+                losses.tags |= self.reclassifies && game.tag(name).is_some_and(|written| written != value);
                 game.set_tag(name, value);
             }
         }
         for (name, accuracy) in ACCURACY_TAGS.into_iter().zip(review.map_or([None; 2], |review| review.accuracy)) {
             let Some(accuracy) = accuracy.map(|accuracy| format!("{accuracy:.1}")) else { continue };
             // Ours have been removed, so one that is still there is the user's.
-            loses_something |= game.tag(name).is_some_and(|written| written != accuracy);
+            losses.tags |= game.tag(name).is_some_and(|written| written != accuracy);
             game.set_tag(name, &accuracy);
         }
-        loses_something
+        losses
     }
 
     /// Sets the result that the board shows, if the game has none, or has a wrong one that is to be fixed.
@@ -130,9 +137,11 @@ impl Annotator {
             if changes_material {
                 builder.comment(MaterialComment(plies.material()));
             }
-            new_ending.into_iter().for_each(|ending| {
-                builder.comment(sign(&self.describe(ending, plies.position().turn()), Additions::default()))
-            });
+            if let Some(words) = new_ending.map(|ending| self.describe(ending, plies.position().turn()))
+                && !is_said(&words, notes)
+            {
+                builder.comment(sign(&words, Additions::default()));
+            }
             builder.copy(variations);
             if let Some(Hint { nag, line, before, .. }) = hint {
                 nag.into_iter().for_each(|nag| builder.nag(nag));
@@ -186,6 +195,11 @@ pub(super) fn remove_ours(game: &mut Game, builder: &mut LineBuilder) -> bool {
     had_review
 }
 
+/// Whether the user's `notes` have these words already, however their lines are broken.
+fn is_said(words: &str, notes: Annotations<'_>) -> bool {
+    notes.all_comments().any(|comment| comment.split_whitespace().collect::<Vec<_>>().join(" ").contains(words))
+}
+
 /// What a review adds to one move.
 struct Hint<'a> {
     /// Its score, and for a bad move an arrow (`[%cal]`) for the better one and the reason in words.
@@ -204,12 +218,7 @@ impl<'a> Hint<'a> {
         let score = review.score.filter(|_| !review.is_users_score).map(|score| score.to_string());
         let score = score.filter(|score| own_scores::unsigned_score(notes).as_ref() != Some(score));
         let score = score.map(|score| format!("[%eval {score}]"));
-        let is_said = |advice: &String| {
-            notes
-                .all_comments()
-                .any(|comment| comment.split_whitespace().collect::<Vec<_>>().join(" ").contains(advice))
-        };
-        let Some(advice) = review.advice().filter(|advice| !is_said(advice)) else {
+        let Some(advice) = review.advice().filter(|advice| !is_said(advice, notes)) else {
             return Hint { is_bare_score: score.is_some(), comment: score, nag: None, line: None, before };
         };
         let is_shown = |line: &[Move]| {

@@ -37,6 +37,18 @@ pub fn record(game: &mut Game, is_ours: &[bool]) {
     }
 }
 
+/// Cuts `game` as [`Game::cut_after`] does, and keeps the tag true of the scores that are left.
+pub fn cut_after(game: &mut Game, plies: u32) -> bool {
+    let mut is_ours = read(game);
+    let is_cut = game.cut_after(plies);
+    if is_cut && !is_ours.is_empty() {
+        is_ours.truncate(game.verdict.plies as usize);
+        game.remove_tag(TAG);
+        record(game, &is_ours);
+    }
+    is_cut
+}
+
 /// For each move of the main line, whether it has a bare score of ours. It is empty if none has.
 pub fn read(game: &Game) -> Vec<bool> {
     let checked = || {

@@ -70,7 +70,9 @@ impl Book {
         // The format has no header, so its length and its order are all that can tell another kind of file.
         let cause = match bytes.as_chunks::<ENTRY_BYTES>() {
             ([], []) => "it is empty",
-            (_, [_, ..]) => "it is cut short or is no Polyglot book, since its length is no multiple of 16 bytes",
+            (_, [_, ..]) => {
+                "it is cut short, compressed or no Polyglot book, since its length is no multiple of 16 bytes"
+            }
             (entries, _) if !entries.is_sorted_by_key(key_of) => {
                 "it is no Polyglot book, since its keys are not in order"
             }

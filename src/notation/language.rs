@@ -88,6 +88,18 @@ impl Language {
         english.char_indices().map(|(at, c)| letter(c).unwrap_or(&english[at..at + c.len_utf8()])).collect()
     }
 
+    /// Whether this language's letters for `roles` are all English letters too, and some of them for another piece.
+    pub(crate) fn passes_for_english(self, roles: impl Iterator<Item = Role>) -> bool {
+        let letters = ROLES.into_iter().zip(self.name_and_letters().1);
+        let mut is_misread = false;
+        for role in roles.filter(|&role| role != Role::Pawn) {
+            let letter = letters.clone().find(|&(own, _)| own == role).and_then(|(_, it)| it.first()?.chars().next());
+            let Some(in_english) = letter.and_then(|letter| Language::English.role_of(letter)) else { return false };
+            is_misread |= in_english != role;
+        }
+        is_misread
+    }
+
     /// The piece that a single letter or figurine stands for.
     pub(crate) fn role_of(self, letter: char) -> Option<Role> {
         self.piece(letter.encode_utf8(&mut [0; 4])).ok().map(|(_, role)| role)

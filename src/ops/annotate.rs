@@ -3,10 +3,11 @@
 use std::{
     fs,
     path::{Path, PathBuf},
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 
 use super::{
-    ENGINE_CHUNK_BYTES, Error, GameOutput, Watcher,
+    ENGINE_CHUNK_BYTES, Error, GameOutput, Notice, Watcher,
     game_output::{EncodedGames, GameEncoder},
     run::Run,
     suggest::start_engine,
@@ -74,7 +75,8 @@ impl Annotate {
     /// Writes the annotated games to `output`.
     pub fn write<'a>(self, output: impl Into<GameOutput<'a>>, watcher: &mut dyn Watcher) -> Result<Summary, Error> {
         let output = output.into();
-        let encoder = output.encoder(self.engine.is_some(), !self.batch.raw_cells)?;
+        let has_hints = self.engine.is_some();
+        let encoder = output.encoder(has_hints, !self.batch.raw_cells)?;
         let tables = self.openings.as_deref().map_or(Ok(Vec::new()), opening_tables)?;
         let openings = match self.openings {
             Some(path) => read_openings(path, &tables)?,
@@ -102,8 +104,17 @@ impl Annotate {
             (true, true) => ReviewScope::ReusedScores,
             (true, false) => ReviewScope::OnlyScores,
         };
-        let job = AnnotateJob { encoder: &encoder, annotator, engine, scope, cancellation };
-        output.write(run, &job, &encoder, &protected)
+        let job =
+            AnnotateJob { encoder: &encoder, annotator, engine, scope, cancellation, lost_reviews: AtomicU64::new(0) };
+        let summary = output.write(run, &job, &encoder, &protected)?;
+        if let games @ 1.. = job.lost_reviews.into_inner().min(summary.valid)
+            && !has_hints
+        {
+            watcher.notice(Notice::Remark(&format!(
+                "games that lose pgnkit's earlier review, since no hints are asked for: {games}"
+            )));
+        }
+        Ok(summary)
     }
 }
 
@@ -139,6 +150,8 @@ struct AnnotateJob<'a> {
     engine: Option<Engine>,
     scope: ReviewScope,
     cancellation: Cancellation,
+    /// How many games have lost an earlier review.
+    lost_reviews: AtomicU64,
 }
 
 impl Job for AnnotateJob<'_> {
@@ -154,7 +167,11 @@ impl Job for AnnotateJob<'_> {
         let is_cancelled = || self.cancellation.is_cancelled();
         let review = self.engine.as_ref().map(|engine| review(pending.game, engine, self.scope, &is_cancelled));
         let review = review.and_then(|review| review.map_err(|error| games.engine_errors.push(error)).ok());
-        pending.leaves_out = self.annotator.annotate(pending.game, review.as_ref(), pending.line_builder);
+        let losses = self.annotator.annotate(pending.game, review.as_ref(), pending.line_builder);
+        pending.leaves_out = losses.review || losses.tags;
+        if losses.review {
+            self.lost_reviews.fetch_add(1, Relaxed);
+        }
         self.encoder.write(pending, review.as_ref(), games);
     }
 

@@ -11,8 +11,8 @@ use super::{
     run::Run,
 };
 use crate::{
-    Batch, Source, Summary,
-    analysis::editing::TagEdits,
+    Batch, Game, Source, Summary,
+    analysis::{editing::TagEdits, own_scores},
     formats::{names, write::original},
     game::{Detail, ValueKinds},
     io::read_texts,
@@ -96,14 +96,11 @@ impl Convert {
         })?;
         let mut encoder = output.encoder(false, !self.batch.raw_cells)?;
         encoder.export.style.tags = self.tags.clone();
-        let job = ConvertJob { convert: &self, encoder: &encoder, unedited_games: AtomicU64::new(0) };
-        let summary =
-            output.write(Run::new(self.batch.clone(), watcher)?, &job, &encoder, self.names_file.as_slice())?;
-        if let games @ 1.. = job.unedited_games.into_inner().min(summary.invalid + summary.skipped) {
-            let remark =
-                format!("games that cannot be replayed keep their moves as written, neither cut nor split: {games}");
-            watcher.notice(Notice::Remark(&remark));
-        }
+        let job = ConvertJob { convert: &self, encoder: &encoder, doubts: Doubts::default() };
+        let mut run = Run::new(self.batch.clone(), watcher)?;
+        self.tags.dropped.iter().chain(self.tags.kept.iter().flatten()).for_each(|name| run.misses.watch_tag(&[name]));
+        let summary = output.write(run, &job, &encoder, self.names_file.as_slice())?;
+        job.doubts.tell(&summary, watcher);
         Ok(summary)
     }
 
@@ -115,8 +112,39 @@ impl Convert {
 struct ConvertJob<'a> {
     convert: &'a Convert,
     encoder: &'a GameEncoder,
-    /// How many games have kept their moves against the edits, because they cannot be replayed.
-    unedited_games: AtomicU64,
+    doubts: Doubts,
+}
+
+/// How many games have come out otherwise than the user may expect.
+#[derive(Default)]
+struct Doubts {
+    /// They have kept their moves against the edits, because they cannot be replayed.
+    unedited: AtomicU64,
+    /// They are chosen for a move in a variation, and only main-line moves are written.
+    unwritten: AtomicU64,
+    /// Their piece letters, in another language, can be read as English.
+    ambiguous: AtomicU64,
+}
+
+impl Doubts {
+    fn tell(self, summary: &Summary, watcher: &mut dyn Watcher) {
+        let unedited = self.unedited.into_inner().min(summary.invalid + summary.skipped);
+        for (games, words) in [
+            (unedited, "games that cannot be replayed keep their moves as written, neither cut nor split"),
+            (
+                self.unwritten.into_inner(),
+                "games that match only in a variation give no moves, unless the variations are split",
+            ),
+            (
+                self.ambiguous.into_inner(),
+                "games whose piece letters pass for English must be read with their language named",
+            ),
+        ] {
+            if games > 0 {
+                watcher.notice(Notice::Remark(&format!("{words}: {games}")));
+            }
+        }
+    }
 }
 
 impl Job for ConvertJob<'_> {
@@ -127,10 +155,18 @@ impl Job for ConvertJob<'_> {
         if !pending.read(self.encoder.export.detail().max(if edits_moves { Detail::Moves } else { Detail::Tags })) {
             return;
         }
+        let chosen = &pending.game.chosen_moves;
+        if !chosen.is_empty() && !chosen.contains(&true) && !self.convert.splits_variations {
+            self.doubts.unwritten.fetch_add(self.encoder.export.writes_moves().into(), Relaxed);
+        }
         if !edits_moves && self.convert.tags.is_empty() || self.encoder.rejects(pending.game) {
             self.encoder.write(pending, None, games);
         } else {
             pending.leaves_out = self.write_edited(pending, games) || self.encoder.export.strips();
+        }
+        if self.passes_for_english(pending.game) {
+            self.doubts.ambiguous.fetch_add(1, Relaxed);
+            pending.leaves_out = true;
         }
     }
 
@@ -140,13 +176,19 @@ impl Job for ConvertJob<'_> {
 }
 
 impl ConvertJob<'_> {
+    fn passes_for_english(&self, game: &Game) -> bool {
+        let Some(language) = self.encoder.export.style.language.filter(|_| game.is_valid()) else { return false };
+        let lettered = game.moves().filter(|mv| mv.castling_wing().is_none() && !mv.is_null());
+        language.passes_for_english(lettered.map(|mv| mv.promotion().unwrap_or(mv.role)))
+    }
+
     /// Edits the game and writes it. Says whether the edits have lost anything.
     fn write_edited(&self, pending: &mut PendingGame<'_, '_>, games: &mut EncodedGames) -> bool {
         let Convert { tags, first_plies, splits_variations, .. } = self.convert;
         let (export, part) = (&self.encoder.export, self.encoder.part(games));
         let record = pending.record;
         if export.is_lossless() && !pending.game.is_valid() {
-            self.unedited_games.fetch_add(self.convert.edits_moves().into(), Relaxed);
+            self.doubts.unedited.fetch_add(self.convert.edits_moves().into(), Relaxed);
             let (text, mut records) = (original::with_edited_tags(record, tags), Records::default());
             let edited = original::read_back(&text, &mut records).filter(|_| !tags.is_empty());
             let has_lost = tags.apply(pending.game);
@@ -155,7 +197,8 @@ impl ConvertJob<'_> {
         }
         // The lines' moves are chosen by the game as it was read.
         let as_read = (*splits_variations && !pending.game.chosen_moves.is_empty()).then(|| pending.game.clone());
-        let has_lost = tags.apply(pending.game) | first_plies.is_some_and(|plies| pending.game.cut_after(plies));
+        let has_lost =
+            tags.apply(pending.game) | first_plies.is_some_and(|plies| own_scores::cut_after(pending.game, plies));
         if !*splits_variations || !pending.game.has_variations() {
             export.write(pending.game, None, record, part);
             return has_lost;

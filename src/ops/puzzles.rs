@@ -106,7 +106,7 @@ impl Puzzles {
         output.write_all(self.format.foot().as_bytes()).map_err(&failure)?;
         if empty_games > 0 {
             run.watcher.notice(Notice::Remark(&format!(
-                "games without a move are no puzzles, which leaves out {empty_games}"
+                "games with under two moves or with a null move are no puzzles, which leaves out {empty_games}"
             )));
         } else if puzzles == 0 {
             run.watcher.notice(Notice::Remark("no puzzle was found"));
@@ -143,7 +143,7 @@ struct PuzzleJob {
 struct FoundPuzzles {
     bytes: Vec<u8>,
     puzzles: usize,
-    /// How many games were to be retagged, and have no move.
+    /// How many games were to be retagged, and are no puzzles.
     empty_games: usize,
     engine_errors: Vec<EngineError>,
 }

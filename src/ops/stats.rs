@@ -117,7 +117,7 @@ impl Stats {
     }
 
     fn add_up(&self, run: &mut Run<'_, '_>) -> Result<Statistics, Error> {
-        let player = self.batch.selection.players.first().cloned();
+        let player = self.batch.selection.players.first().filter(|_| !self.batch.selection.invert).cloned();
         let mut by: Vec<GroupBy> = self.by.iter().chain(&self.then_by).cloned().collect();
         by.dedup();
         let counter = Counter { by, player, is_match: self.is_match };

@@ -78,6 +78,8 @@ fn check(before: &Position, played: Move, reason: &str) -> Vec<&'static str> {
     let claims_gain =
         ["wins ", "winning ", "to be taken", "a free ", "loses the"].iter().any(|claim| words.contains(claim));
     let mate = words.split_once("mate in ").map(|(_, rest)| rest.split(':').next().unwrap().parse::<usize>().unwrap());
+    let square_after = |verb: &str| words.split_once(verb).map(|(_, rest)| rest[..2].parse::<Square>().unwrap());
+    let (origin, destination) = played.squares().unwrap();
     let only_pawns = |position: &Position| {
         position.occupied().iter().all(|it| stands(position, (Role::Pawn, it)) || stands(position, (Role::King, it)))
     };
@@ -106,6 +108,27 @@ fn check(before: &Position, played: Move, reason: &str) -> Vec<&'static str> {
         ("gain back", words.contains("win back").then(|| (end.material() - positions[0].material()) * sign > 0)),
         ("gain", (claims_gain && !words.contains("bishop pair")).then_some(gain > 0)),
         ("mate", mate.filter(|_| end.is_checkmate()).map(|count| count == moves.len().div_ceil(2))),
+        (
+            "capture",
+            named(" takes ").filter(|it| !it.is_empty() && !words.contains(" with the ")).map(|pieces| {
+                let is_taken = |(position, mv): (&Position, &Move)| {
+                    stands(position, pieces[0])
+                        && position.checked_after(*mv).unwrap().material() != position.material()
+                };
+                positions.iter().zip(&moves).step_by(2).any(is_taken)
+            }),
+        ),
+        (
+            "guard",
+            square_after("guard of ").map(|square| {
+                before.attacks_from(origin).contains(square) && !positions[0].attacks_from(destination).contains(square)
+            }),
+        ),
+        (
+            "lost time",
+            square_after("go back to ")
+                .map(|square| square == origin && moves[1].squares() == Some((destination, origin))),
+        ),
         ("stalemate", words.contains("stalemate").then(|| end.is_stalemate())),
         ("pawn ending", words.contains("pawn ending").then(|| only_pawns(end))),
     ];
@@ -124,7 +147,7 @@ fn what_a_reason_says_is_so_on_the_board() {
             checked.extend(review.reason().into_iter().flat_map(|reason| check(ply.before(), ply.mv(), reason)));
         }
     }
-    for claim in ["fork", "pin", "skewer", "attack", "gain", "mate"] {
+    for claim in ["fork", "pin", "skewer", "attack", "gain", "mate", "capture", "lost time"] {
         assert!(checked.contains(&claim), "no reason has claimed a {claim}");
     }
 }

@@ -21,16 +21,19 @@ pub enum DepartureKind {
     GameEnded,
     /// None of the game's positions is in the repertoire.
     NeverIn,
+    /// The game cannot be replayed as far as it takes to tell.
+    Unreadable,
 }
 
 impl DepartureKind {
-    /// `deviation`, `repertoire-ended`, `game-ended` or `never-in`.
+    /// `deviation`, `repertoire-ended`, `game-ended`, `never-in` or `unreadable`.
     pub fn name(self) -> &'static str {
         match self {
             DepartureKind::Deviation => "deviation",
             DepartureKind::RepertoireEnded => "repertoire-ended",
             DepartureKind::GameEnded => "game-ended",
             DepartureKind::NeverIn => "never-in",
+            DepartureKind::Unreadable => "unreadable",
         }
     }
 }
@@ -155,7 +158,7 @@ impl Repertoire {
             game: game.number(),
             white,
             black,
-            kind: DepartureKind::NeverIn,
+            kind: DepartureKind::Unreadable,
             position: None,
             played: None,
             ply: None,
@@ -176,7 +179,9 @@ impl Repertoire {
             }
             played.into_iter().for_each(|mv| position.apply(mv));
         }
+        let is_cut_short = game.findings().iter().any(|finding| finding.is_error() && !finding.in_variation);
         (departure.kind, departure.left_by) = match &departure.position {
+            _ if is_cut_short && departure.played.is_none() => (DepartureKind::Unreadable, None),
             None => (DepartureKind::NeverIn, None),
             Some(_) if departure.played.is_none() => (DepartureKind::GameEnded, None),
             Some(_) if departure.expected.is_empty() => (DepartureKind::RepertoireEnded, None),

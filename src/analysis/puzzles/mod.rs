@@ -38,10 +38,12 @@ impl Puzzle {
         Puzzle { id: format!("{:010x}", hash >> 24), ply, mistake, themes: solution.themes(), solution }
     }
 
-    /// Takes a whole game as a puzzle: its first move is the mistake, and the others are the solution.
+    /// Takes a whole game as a puzzle: its first move is the mistake, and the others are the solution. There must be one, and no
+    /// null move.
     pub fn of_game(game: &Game) -> Option<Puzzle> {
         let moves: Vec<Move> = game.moves().collect();
-        let (&mistake, solution) = moves.split_first()?;
+        let (&mistake, solution) =
+            moves.split_first().filter(|_| moves.len() > 1 && !moves.iter().any(|mv| mv.is_null()))?;
         let puzzle = Puzzle::new(1, Step::new(game.start()?, mistake), solution);
         Some(Puzzle { id: game.tag("PuzzleId").map_or(puzzle.id.clone(), str::to_owned), ..puzzle })
     }

@@ -1,11 +1,24 @@
 //! Flag values that stand for the library's types. Deriving clap's traits there would make clap part of its promise.
 
+use std::{
+    num::{IntErrorKind, ParseIntError},
+    str::FromStr,
+};
+
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use pgnkit::{
     Code, Draws, ELO_RANGE, Format, InputFormat, Language, Level, Notation, Rows, Severity, Strip,
     ops::{PuzzleFormat, RepairFormat, ReportFormat, SnapshotFormat, StatsFormat, TreeFormat},
     select::Speed,
 };
+
+/// Reads a `NonZero`, whose own message for 0 speaks of Rust's types.
+pub fn at_least_one<T: FromStr<Err = ParseIntError>>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|error: ParseIntError| match error.kind() {
+        IntErrorKind::Zero => "it must be at least 1".to_owned(),
+        _ => error.to_string(),
+    })
+}
 
 /// The values that a flag takes, each with its name and help.
 pub struct Choices<T>(Vec<(PossibleValue, T)>);

@@ -16,13 +16,13 @@ pub struct EngineFlags {
     #[arg(long, value_name = "N", conflicts_with = "level", value_parser = choices::elo)]
     elo: Option<u32>,
     /// Search this many positions for each move [default: 120000, which gives the same results on any machine]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = crate::choices::at_least_one::<NonZero<u64>>)]
     nodes: Option<NonZero<u64>>,
     /// Search this many plies deep
-    #[arg(long, value_name = "PLIES")]
+    #[arg(long, value_name = "PLIES", value_parser = crate::choices::at_least_one::<NonZero<u32>>)]
     depth: Option<NonZero<u32>>,
     /// Search this long
-    #[arg(long, value_name = "MS")]
+    #[arg(long, value_name = "MS", value_parser = crate::choices::at_least_one::<NonZero<u32>>)]
     movetime: Option<NonZero<u32>>,
     /// Fixes the luck of the levels below best
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -34,7 +34,7 @@ pub struct EngineFlags {
     #[arg(long, value_name = "NAME=VALUE", requires = "engine", value_parser = name_and_value)]
     engine_option: Vec<(String, String)>,
     /// Give up on that engine when an answer takes this long [default: 10, and more for a long search]
-    #[arg(long, value_name = "SECONDS", requires = "engine")]
+    #[arg(long, value_name = "SECONDS", requires = "engine", value_parser = crate::choices::at_least_one::<NonZero<u32>>)]
     engine_timeout: Option<NonZero<u32>>,
 }
 

@@ -37,7 +37,7 @@ pub struct Input {
     #[arg(long, value_name = "CODE,…", value_delimiter = ',', help_heading = "Findings", value_parser = choices::warning)]
     allow: Vec<Code>,
     /// How many threads work on games [default: one for each core]
-    #[arg(short, long, value_name = "N")]
+    #[arg(short, long, value_name = "N", value_parser = crate::choices::at_least_one::<NonZero<usize>>)]
     jobs: Option<NonZero<usize>>,
 }
 

@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long)]
     divide: bool,
     /// How many threads count [default: one for each core]
-    #[arg(short, long, value_name = "N")]
+    #[arg(short, long, value_name = "N", value_parser = crate::choices::at_least_one::<NonZero<usize>>)]
     jobs: Option<NonZero<usize>>,
 }
 

@@ -24,7 +24,7 @@ Examples:
   pgnkit show games.pgn --game 3 --ply 20 -o board.svg")]
 pub struct Args {
     /// Which game of the input, counted from 1 [default: 1]
-    #[arg(long, value_name = "N", conflicts_with_all = ["fen", "moves"])]
+    #[arg(long, value_name = "N", conflicts_with_all = ["fen", "moves"], value_parser = crate::choices::at_least_one::<NonZero<u64>>)]
     game: Option<NonZero<u64>>,
     /// After how many plies; 0 is the start [default: the last]
     #[arg(long, value_name = "N")]

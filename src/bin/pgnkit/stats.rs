@@ -13,7 +13,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  pgnkit stats games.pgn --by opening --top 10
+  pgnkit stats games.pgn --by family --top 10
   pgnkit stats games.pgn --by family,month -o families.csv
   pgnkit stats lichess.pgn.zst --player DrNykterstein -o report.html
   pgnkit stats match.pgn --match --sprt 0,2
@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(long, value_name = "KEY[,KEY]", value_delimiter = ',')]
     by: Vec<GroupBy>,
     /// How many groups the text and the page show [default: 20 in text, 500 on the page]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = crate::choices::at_least_one::<NonZero<usize>>)]
     top: Option<NonZero<usize>>,
     /// Pair an engine match's games by opening, and estimate the difference in strength
     #[arg(long = "match", conflicts_with_all = ["shard", "byte_shard"])]

@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "paths")]
     pub fen: Option<String>,
     /// How many moves to give for each position
-    #[arg(long, value_name = "N", default_value = "1")]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = crate::choices::at_least_one::<NonZero<usize>>)]
     multipv: NonZero<usize>,
     /// The output's format [default: by the extension of -o, else text]
     #[arg(long, ignore_case = true, value_parser = choices::report_formats().parser())]

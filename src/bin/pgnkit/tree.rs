@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     plies: Option<usize>,
     /// Leave out the moves that fewer games have played
-    #[arg(long, value_name = "N", default_value = "1")]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = crate::choices::at_least_one::<NonZero<u64>>)]
     min_games: NonZero<u64>,
     /// Say where each game left this repertoire, which is PGN with variations or a Polyglot .bin
     #[arg(long, value_name = "FILE")]

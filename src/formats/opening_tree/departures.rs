@@ -22,6 +22,8 @@ pub struct DepartureCounts {
     pub game_ended: u64,
     /// The games that were never in it.
     pub never_in: u64,
+    /// The games that cannot be replayed as far as it takes to tell.
+    pub unreadable: u64,
 }
 
 impl DepartureCounts {
@@ -32,6 +34,7 @@ impl DepartureCounts {
             DepartureKind::RepertoireEnded => &mut self.repertoire_ended,
             DepartureKind::GameEnded => &mut self.game_ended,
             DepartureKind::NeverIn => &mut self.never_in,
+            DepartureKind::Unreadable => &mut self.unreadable,
         } += 1;
     }
 }
@@ -50,6 +53,7 @@ pub fn push_text(departure: &Departure, out: &mut Vec<u8>) {
         }
         (DepartureKind::GameEnded, _) => "the game ended within the repertoire".to_owned(),
         (DepartureKind::NeverIn, _) => "the game was never in the repertoire".to_owned(),
+        (DepartureKind::Unreadable, _) => "the game cannot be replayed far enough to tell".to_owned(),
         _ => format!("the repertoire ends before {played}"),
     };
     let detour = departure.detour_ply.map_or(String::new(), |ply| format!(" (by another move order from ply {ply})"));
@@ -58,12 +62,13 @@ pub fn push_text(departure: &Departure, out: &mut Vec<u8>) {
 }
 
 pub fn text_foot(counts: &DepartureCounts) -> String {
-    let DepartureCounts { by_white, by_black, repertoire_ended, game_ended, never_in } = *counts;
+    let DepartureCounts { by_white, by_black, repertoire_ended, game_ended, never_in, unreadable } = *counts;
+    let unreadable = if unreadable > 0 { format!(" Unreadable: {}.", with_commas(unreadable)) } else { String::new() };
     let [by_white, by_black, repertoire_ended, game_ended, never_in] =
         [by_white, by_black, repertoire_ended, game_ended, never_in].map(with_commas);
     format!(
         "Left by White: {by_white}. Left by Black: {by_black}. Followed to its end: {repertoire_ended}. \
-         Ended within it: {game_ended}. Never in it: {never_in}.\n"
+         Ended within it: {game_ended}. Never in it: {never_in}.{unreadable}\n"
     )
 }
 

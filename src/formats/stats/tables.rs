@@ -57,9 +57,15 @@ pub struct ReportTable {
     pub rows: Vec<Row>,
     /// A remark shown with the title. It may be empty.
     pub note: String,
+    /// Whether the rows come in the order that their names have by nature, as the phases of a game do.
+    pub is_ordered: bool,
 }
 
 impl ReportTable {
+    pub fn ordered(self) -> ReportTable {
+        ReportTable { is_ordered: true, ..self }
+    }
+
     pub fn noted(self, note: &str) -> ReportTable {
         ReportTable {
             note: if self.note.is_empty() { note.to_owned() } else { format!("{}. {note}", self.note) },
@@ -75,6 +81,7 @@ pub fn table(title: &str, columns: &[&'static str], chart: Chart, rows: impl Int
         chart,
         rows: rows.into_iter().collect(),
         note: String::new(),
+        is_ordered: false,
     }
 }
 
@@ -238,8 +245,13 @@ pub fn preface(stats: &Counts, plan: &Plan) -> Vec<String> {
 
 /// The totals at the top of a report, each as its name and its number.
 pub fn headline(stats: &Counts) -> Vec<(String, String)> {
-    let counts =
-        [("games", stats.games), ("plies", stats.lengths.sum), ("broken", stats.invalid), ("skipped", stats.skipped)];
+    let noun = |one, several, count: u64| (if count == 1 { one } else { several }, count);
+    let counts = [
+        noun("game", "games", stats.games),
+        noun("ply", "plies", stats.lengths.sum),
+        ("broken", stats.invalid),
+        ("skipped", stats.skipped),
+    ];
     counts.map(|(name, count)| (name.to_owned(), with_commas(count))).into()
 }
 

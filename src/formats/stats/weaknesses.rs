@@ -43,8 +43,8 @@ pub fn tables(all: &Weaknesses, top: usize) -> [ReportTable; 3] {
     let columns = ["", "Mistakes", "Moves", "Rate"];
     [
         table("Weaknesses by theme", &columns[..2], Chart::Bars, themes.into_iter().take(top).map(by_count)),
-        table("Weaknesses by phase", &columns, Chart::Bars, phases.into_iter().map(by_rate)),
-        table("Weaknesses by time on the clock", &columns, Chart::Bars, bands.into_iter().map(by_rate)),
+        table("Weaknesses by phase", &columns, Chart::Bars, phases.into_iter().map(by_rate)).ordered(),
+        table("Weaknesses by time on the clock", &columns, Chart::Bars, bands.into_iter().map(by_rate)).ordered(),
     ]
     .map(|table| table.noted("The player's mistakes and blunders, in games with scores"))
 }

@@ -179,9 +179,14 @@ impl Export {
         self.table.is_none() && matches!(self.format, Format::Pgn | Format::Json | Format::Jsonl)
     }
 
+    /// Whether it has a row or a line for each move.
+    pub fn writes_moves(&self) -> bool {
+        self.rows == Rows::Moves
+    }
+
     /// Whether the output is many times the size of the input.
     pub fn expands(&self) -> bool {
-        self.rows == Rows::Moves
+        self.writes_moves()
             || self.table.is_none() && matches!(self.format, Format::Json | Format::Jsonl | Format::Html)
     }
 

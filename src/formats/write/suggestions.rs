@@ -66,7 +66,7 @@ pub fn text(game: &Game, all: &[Suggested]) -> String {
     let played: Vec<_> = game.moves().collect();
     match all {
         [] => return String::new(),
-        [only] => {
+        [only] if played.is_empty() => {
             lines.push(format!("{}{}", id(game).map_or(String::new(), |id| printable(&id) + "  "), only.position))
         }
         _ => {
@@ -74,10 +74,10 @@ pub fn text(game: &Game, all: &[Suggested]) -> String {
             lines.push(format!("Game {}: {white} – {black}", game.number()));
         }
     }
+    let width = if played.is_empty() { 0 } else { 15 };
     for Suggested { ply, position, ending, choices } in all {
         let mut played =
             played.get(*ply).map_or(String::new(), |&mv| format!("{} {}", move_label(position), position.san(mv)));
-        let width = if all.len() > 1 { 15 } else { 0 };
         lines.extend(ending.map(|ending| format!("  {played:width$}The game is over: {ending}")));
         for choice in choices {
             let score = match white_score(position, choice) {

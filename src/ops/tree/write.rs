@@ -162,11 +162,17 @@ impl TreeWriter<'_, '_, '_> {
             }
             Ok(bytes)
         };
-        let mut is_output_at_fault = false;
-        let write = |bytes: Vec<u8>| self.output.write_all(&bytes).inspect_err(|_| is_output_at_fault = true);
+        let (mut is_output_at_fault, mut is_empty) = (false, true);
+        let write = |bytes: Vec<u8>| {
+            is_empty &= bytes.is_empty();
+            self.output.write_all(&bytes).inspect_err(|_| is_output_at_fault = true)
+        };
         match sorter.drain(encode, write) {
             Err(cause) if is_output_at_fault => return Err(self.output.failure()(cause).into()),
             drained => drained.map_err(|cause| tree.failure(cause))?,
+        }
+        if is_empty {
+            self.remark("the tree has no moves, so the book is empty");
         }
         if null_moves > 0 {
             self.remark(&format!("a book cannot hold null moves, so it lacks {}", with_commas(null_moves)));

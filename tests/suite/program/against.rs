@@ -36,6 +36,15 @@ fn each_game_is_told_where_it_left_and_who_left() {
 }
 
 #[test]
+fn a_game_that_breaks_within_the_repertoire_has_not_ended_there() {
+    let folder = folder(&[("mine.pgn", REPERTOIRE)]);
+    let games = "1. d4 d5 2. Ke3 *\n\n[Variant \"Atomic\"] 1. d4 *\n\n1. d4 f5 2. Ke3 *\n\n1. d4 (1. e5) *";
+    let games = run_in(folder.path(), "tree --format json --against mine.pgn", games).json();
+    let statuses = Vec::from_iter(games["games"].as_array().unwrap().iter().map(|game| &game["status"]));
+    assert_eq!(statuses, ["unreadable", "unreadable", "deviation", "game-ended"]);
+}
+
+#[test]
 fn a_book_or_a_part_of_the_repertoire_can_be_compared_with() {
     let folder = folder(&[("mine.pgn", REPERTOIRE)]);
     run_in(folder.path(), "tree mine.pgn --variations -o mine.bin", "");

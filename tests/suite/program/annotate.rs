@@ -142,6 +142,19 @@ fn stripping_between_two_reviews_doubles_nothing() {
 }
 
 #[test]
+fn our_scores_are_still_ours_in_a_game_that_is_cut_short() {
+    let cut = run("convert --first-plies 3", run(HINTS, "1. e4 e5 2. Nf3 Nc6 3. Bb5 *").out).out;
+    assert_eq!(run("annotate --hints --nodes 300", cut).out.matches("[%eval").count(), 3);
+}
+
+#[test]
+fn a_review_is_not_removed_without_a_word() {
+    let reviewed = run(HINTS, "1. e4 e5 *").out;
+    assert!(run("annotate", &reviewed).err.contains("lose pgnkit's earlier review"));
+    assert_eq!([run(HINTS, &reviewed).err, run("annotate", "1. e4 *").err], ["", ""]);
+}
+
+#[test]
 fn a_move_that_the_file_has_marked_gets_no_second_mark() {
     let text = "1. e4 {[%eval 0.2]} f6? {[%eval 1.0]} *";
     assert_eq!(run("annotate --reuse-evals --nodes 2000 --format csv --rows moves", text).column("nags"), ["", "2"]);
@@ -154,7 +167,7 @@ fn only_words_are_signed_and_the_marks_can_be_stripped() {
     let clean = run("convert --strip marks", &reviewed).out;
     assert!(!clean.to_lowercase().contains("pgnkit") && !clean.contains("%material"), "{clean}");
     let again = run(HINTS, &clean).out;
-    for part in ["[%eval", "Blunder", "$4", "(", "mine"] {
+    for part in ["[%eval", "Blunder", "$4", "(", "mine", "Checkmate"] {
         assert_eq!(
             [&clean, &again].map(|pgn| pgn.matches(part).count()),
             [reviewed.matches(part).count(); 2],

@@ -109,6 +109,11 @@ fn a_saved_game_keeps_its_book_and_outlives_it() {
 }
 
 #[test]
+fn an_empty_book_is_not_written_without_a_word() {
+    assert!(run_in(folder(&[]).path(), "tree --moves a4 -o a.bin", SAMPLE).err.contains("the book is empty"));
+}
+
+#[test]
 fn a_bad_book_is_refused_with_its_cause() {
     let text = &SAMPLE.as_bytes()[..320];
     let folder = folder(&[("empty.bin", b""), ("cut.bin", &[0; 24]), ("text.bin", text), ("folder.bin/x", b"")]);

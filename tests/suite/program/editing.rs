@@ -86,6 +86,29 @@ fn moves_are_written_in_each_language_and_read_back() {
 }
 
 #[test]
+fn letters_that_pass_for_english_get_a_warning_and_a_backup() {
+    for (language, game, is_ambiguous) in [
+        ("nl", "1. Nf3 Nf6 *", true),
+        ("nl", "1. Nf3 e6 2. e3 Be7 *", false),
+        ("fr", "1. e4 e5 2. Ke2 *", true),
+        ("de", "1. e4 e5 2. Ke2 *", false),
+    ] {
+        let folder = folder(&[("a.pgn", game.as_bytes())]);
+        let run = run_line_in(folder.path(), &format!("convert a.pgn --write-lang {language} -o a.pgn"), "");
+        let has_backup = folder.path().join("a.pgn.bak").exists();
+        assert_eq!([run.err.contains("pass for English"), has_backup], [is_ambiguous; 2], "{language}: {game}");
+    }
+}
+
+#[test]
+fn a_tag_to_keep_or_drop_that_no_game_has_is_named() {
+    for flag in ["--keep-tags", "--drop-tags"] {
+        let err = run_line(&format!("convert {flag} white,Blak"), GAME).err;
+        assert_eq!(err, "warning: no game has the tag \"Blak\"\n");
+    }
+}
+
+#[test]
 fn lines_have_the_width_that_is_asked_for() {
     let game = format!("1. e4 {{{}\nlast}} e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 *", "word ".repeat(30).trim());
     let movetext = |width: usize| run_line(&format!("convert --strip tags --wrap {width}"), &game).out;

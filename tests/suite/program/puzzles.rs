@@ -75,3 +75,9 @@ fn flags_that_would_spoil_the_puzzles_are_refused() {
         assert!(run.exit == 2 && run.err.contains(words), "{}", run.err);
     }
 }
+
+#[test]
+fn retagging_leaves_out_what_cannot_be_solved() {
+    let run = run("puzzles --retag", "1. e4 *\n\n1. e4 e5 2. -- d5 *\n\n1. e4 e5 *");
+    assert!(run.column("game") == ["3"] && run.err.contains("leaves out 2"), "{}", run.err);
+}

@@ -32,6 +32,12 @@ fn a_reason_names_the_cause_with_its_pieces_and_line() {
             "pin",
         ),
         ("6r1/p1p1rkN1/1pb2n2/4pP2/7P/2NP2R1/PPP1B1P1/6K1 w", "Ne4", "the knight on g7", ""),
+        (
+            "rnbqkbnr/pp3ppp/4p3/2Pp4/8/5N2/PBPPPPPP/RN1QKB1R b KQkq",
+            "Bxc5",
+            "allows Bxg7, which traps the rook on h8",
+            "trappedPiece",
+        ),
         ("8/4k3/3r4/8/4KP2/3R2P1/8/8 b", "Rxd3", "goes into a lost pawn ending", ""),
     ] {
         let (reasons, found) = reasons(fen, moves);
