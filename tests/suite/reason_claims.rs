@@ -23,7 +23,7 @@ fn careless_game(seed: u64) -> String {
 
 /// Each piece that `text` names with its square, as in `knight on f6`.
 fn pieces_in(text: &str) -> Vec<(Role, Square)> {
-    let words: Vec<&str> = text.split([' ', ',', ':']).collect();
+    let words: Vec<&str> = text.split([' ', ',', ':', ';']).collect();
     let piece = |words: &[&str]| {
         let role = Role::ALL.into_iter().find(|role| role.name() == words[0] && words[1] == "on")?;
         Some((role, words[2].parse().ok()?))

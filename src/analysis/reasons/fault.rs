@@ -8,7 +8,7 @@ use crate::{
     },
     engine::PrincipalVariation,
     notation::score::Score,
-    rules::Move,
+    rules::{Move, Role},
 };
 
 /// How many plies of a line are shown where no gain or mate ends it sooner.
@@ -130,7 +130,9 @@ impl Mistake {
             _ if motifs.contains(&Motif::BackRankMate) => "a back-rank mate",
             _ => "mate",
         };
-        // In a longer mate, any one tactic is by the way.
+        // In a longer mate any one tactic is by the way, and a threat to a piece is so even in a mate in three.
+        tactics
+            .retain(|tactic| moves <= 2 || !matches!(tactic.motif, Motif::Fork | Motif::Skewer | Motif::TrappedPiece));
         let told = if moves <= 3 { wording::told(&tactics, &line) } else { Vec::new() };
         let clauses = wording::clauses(&told, &line);
         let words = format!("{verb} {kind} in {moves}{}{clauses}", if clauses.is_empty() { "" } else { ": " });
@@ -151,7 +153,11 @@ impl Mistake {
         }
         let haul = if is_missed { missed } else { lost };
         // A long line is believed only as far as the scores bear it out, and a piece for two pawns is hardly a gain.
-        let is_overstated = haul.line.steps.len() > QUIET_PLIES && 70 * haul.pawns > self.loss();
+        let is_overstated = match haul.line.steps.len() {
+            ..=2 => false,
+            3..=QUIET_PLIES => 25 * haul.pawns > self.loss(),
+            _ => 70 * haul.pawns > self.loss(),
+        };
         // A pawn that walks into its capture is a sacrifice by the other side.
         let is_offered = haul
             .line
@@ -159,7 +165,7 @@ impl Mistake {
             .windows(2)
             .skip(1)
             .step_by(2)
-            .any(|pair| pair[0].victim().is_none() && pair[0].to() == pair[1].to());
+            .any(|pair| pair[0].role() == Role::Pawn && pair[0].victim().is_none() && pair[0].to() == pair[1].to());
         if is_overstated
             || haul.pawns == 1 && is_offered
             || haul.pawns == 1 && haul.given.len() >= 2 && haul.line.steps.len() > 3
@@ -167,7 +173,7 @@ impl Mistake {
             return None;
         }
         // A pawn does not account for the loss of a whole game's worth, if the position has a better reason.
-        if haul.pawns == 1 && self.loss() > 300 && positional::has_weighty_cause(self) {
+        if haul.pawns == 1 && self.loss() > 300 && positional::outweighs_pawn(self, is_missed) {
             return None;
         }
         let tactics = haul.tactics();

@@ -49,7 +49,8 @@ impl Haul {
         let is_answered = line.steps.get(plies.wrapping_sub(1)).is_some_and(changes_material);
         let line = line.first(if is_answered { plies } else { plies.saturating_sub(1) });
         let (won, given) = untraded(&line, previous);
-        let promotes = line.attacks().any(|(_, step)| step.mv.promotion().is_some());
+        let promotes =
+            line.attacks().any(|(ply, step)| step.mv.promotion().is_some() && !is_new_piece_taken(&line, ply));
         Haul { pawns, line, won, given, promotes }
     }
 
@@ -58,6 +59,12 @@ impl Haul {
         // They are judged on a line that ends with a move of the attacker's, as a puzzle does.
         self.line.first(self.line.steps.len().saturating_sub(1) | 1).telling_tactics()
     }
+}
+
+/// Whether the move at `ply` promotes, and the new piece is taken at once. Then it is only a pawn that is given.
+fn is_new_piece_taken(line: &Combination, ply: usize) -> bool {
+    let step = &line.steps[ply];
+    step.mv.promotion().is_some() && line.steps.get(ply + 1).is_some_and(|reply| reply.to() == step.to())
 }
 
 fn changes_material(step: &Step) -> bool {
@@ -85,13 +92,18 @@ fn best_exchange(position: &Position) -> i32 {
 /// The pieces that the attacker takes and those that the defender takes, without the pairs of equal value.
 fn untraded(line: &Combination, previous: Option<&Step>) -> (Vec<Placed>, Vec<Role>) {
     let mut won: Vec<(usize, Placed)> = line.attacks().filter_map(|(ply, step)| Some((ply, step.victim()?))).collect();
-    let mut given: Vec<Placed> =
-        previous.into_iter().chain(line.steps.iter().skip(1).step_by(2)).filter_map(Step::victim).collect();
-    // A capture and the recapture on its square are a trade, before any two others are.
-    for on_one_square in [true, false] {
+    let lost = line.attacks().filter_map(|(ply, _)| {
+        let victim = line.steps.get(ply + 1)?.victim()?;
+        Some(if is_new_piece_taken(line, ply) { Placed { role: Role::Pawn, ..victim } } else { victim })
+    });
+    let mut given: Vec<Placed> = previous.and_then(Step::victim).into_iter().chain(lost).collect();
+    // A capture and the recapture on its square are a trade, before any two others are, and like goes for like.
+    for (on_one_square, of_one_role) in [(true, true), (true, false), (false, true), (false, false)] {
         given.retain(|lost| {
             let is_pair = |(_, taken): &(usize, Placed)| {
-                taken.role.value() == lost.role.value() && (!on_one_square || taken.square == lost.square)
+                taken.role.value() == lost.role.value()
+                    && (!on_one_square || taken.square == lost.square)
+                    && (!of_one_role || taken.role == lost.role)
             };
             won.iter().position(is_pair).map(|index| won.remove(index)).is_none()
         });

@@ -44,6 +44,9 @@ pub fn price(haul: &Haul) -> String {
 
 /// What is won and for what, as `the rook on a8 for a knight`, or without squares as `a rook for a knight`.
 pub fn spoils(haul: &Haul, with_squares: bool) -> String {
+    // A pawn that is taken on another square than the one it starts on is not worth pointing at.
+    let has_moved = |piece: &Placed| haul.line.attacks().all(|(_, step)| step.victim() != Some(*piece));
+    let with_squares = with_squares && !haul.won.iter().any(|piece| piece.role == Role::Pawn && has_moved(piece));
     let won = match &haul.won[..] {
         [] => return "material".to_owned(),
         pieces @ ([_] | [_, _]) if with_squares => listed(&pieces.iter().map(Placed::to_string).collect::<Vec<_>>()),

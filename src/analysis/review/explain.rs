@@ -35,7 +35,10 @@ pub fn add_explanations(positions: &[ScoredPosition], moves: &[Move], reviews: &
             Some((_, first, last)) if ply - *first < 2 => *last = ply,
             Some((_, first, last)) => {
                 *last = ply;
-                fault.words = format!("repeats the oversight of move {}", positions[*first].position.move_number());
+                let (verb, line) =
+                    if fault.is_missed { ("misses", &mistake.missed) } else { ("allows", &mistake.refutation) };
+                let number = positions[*first].position.move_number();
+                fault.words = format!("repeats the oversight of move {number}: still {verb} {}", line.steps[0].san());
                 (reason, point) = (fault.words.clone(), None);
             }
             None => oversights.extend(fault.prey.map(|prey| (prey, ply, ply))),

@@ -39,6 +39,10 @@ fn a_reason_names_the_cause_with_its_pieces_and_line() {
             "trappedPiece",
         ),
         ("8/4k3/3r4/8/4KP2/3R2P1/8/8 b", "Rxd3", "goes into a lost pawn ending", ""),
+        ("rn1qkb1r/ppp2ppp/4bn2/6N1/1PBpp3/P3P3/2PP1PPP/RNBQK2R w KQkq", "Nxf7", "the knight on f7 for a pawn", ""),
+        ("8/2r5/5R2/8/P7/3p3P/6P1/2k2K2 w", "Rb6", "wins the rook on b6 for a pawn", "promotion"),
+        ("2kr1b1r/ppp1ppp1/2n2n1p/8/3q1P2/2NP3N/PP1B2PP/R2QK2R w KQ", "Ke2", "the pawn on d3", ""),
+        ("rnbqk2r/ppp2ppp/5n2/2bP4/2B1p3/8/PPPP1PPP/RNBQK1NR w KQkq", "f3", "the king on e1", ""),
     ] {
         let (reasons, found) = reasons(fen, moves);
         assert!(reasons.last().unwrap().contains(words) && found == motifs, "{moves}: {reasons:?} {found}");
@@ -49,5 +53,5 @@ fn a_reason_names_the_cause_with_its_pieces_and_line() {
 fn a_piece_that_stays_loose_is_told_of_once_to_each_side() {
     let (reasons, _) = reasons("", "e4 e5 Nf3 Nc6 Ng5 a6 a3 a5 a4 b6");
     assert_eq!(reasons.iter().filter(|reason| reason.contains("knight on g5")).count(), 2, "{reasons:?}");
-    assert_eq!(reasons.last().unwrap(), "repeats the oversight of move 3");
+    assert_eq!(reasons.last().unwrap(), "repeats the oversight of move 3: still misses Qxg5");
 }

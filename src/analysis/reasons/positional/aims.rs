@@ -37,6 +37,13 @@ pub enum Kind {
     Capture(Placed),
 }
 
+impl Kind {
+    /// Whether it is an attack on a piece or a pawn. Two such aims of one move mostly say the same.
+    pub fn is_attack(self) -> bool {
+        matches!(self, Kind::Tactic | Kind::Threat | Kind::Tempo | Kind::PawnBreak)
+    }
+}
+
 pub struct Aim {
     pub kind: Kind,
     /// From 1 for a small plus to 9 for one that decides.
@@ -48,25 +55,30 @@ pub struct Aim {
 }
 
 pub fn reached(line: &Combination) -> Vec<Aim> {
-    let line = line.first(PLIES);
+    let (whole, line) = (line, line.first(PLIES));
     let mut aims = Vec::from_iter(king_attack(&line).or_else(|| gathering(&line)));
     for (ply, step) in line.attacks() {
-        aims.extend(capture(&line, ply, step));
+        aims.extend(capture(whole, ply, step));
         // A move achieves nothing with a piece that is taken at once.
-        let reply = line.steps.get(ply + 1);
+        let reply = whole.steps.get(ply + 1);
         let stays = reply.is_none_or(|reply| reply.victim().is_none_or(|victim| victim.square != step.to()));
-        let by_move =
-            by_move(&line, step).into_iter().filter(|aim| stays || aim.0 == Kind::PawnBreak).map(|aim| (aim, ply + 1));
-        let by_reply =
-            reply.map_or(Vec::new(), |reply| by_reply(&line, step, reply)).into_iter().map(|aim| (aim, ply + 2));
+        let by_move = by_move(&line, step, reply)
+            .into_iter()
+            .filter(|aim| stays || aim.0 == Kind::PawnBreak)
+            .map(|aim| (aim, ply + 1));
+        let earlier = line.steps[..ply].last();
+        let by_reply = reply
+            .map_or(Vec::new(), |reply| by_reply(&line, earlier, step, reply))
+            .into_iter()
+            .map(|aim| (aim, ply + 2));
         for ((kind, weight, words), plies) in by_move.chain(by_reply) {
             // What comes late in a line is less sure to come at all.
             let weight = weight.saturating_sub(ply as u8 / 2);
-            let is_timely = ply == 0
-                || !matches!(
-                    kind,
-                    Kind::Tempo | Kind::Centre | Kind::Pin | Kind::Threat | Kind::PawnBreak | Kind::Trade
-                );
+            let is_timely = match kind {
+                Kind::Tempo | Kind::Centre | Kind::Pin | Kind::Threat | Kind::PawnBreak | Kind::Trade => ply == 0,
+                Kind::Tactic => ply <= 2,
+                _ => true,
+            };
             aims.extend((weight >= 2 && is_timely).then_some(Aim { kind, weight, plies, words }));
         }
     }
@@ -99,7 +111,7 @@ fn gathering(line: &Combination) -> Option<Aim> {
     let words = format!("brings more pieces against {king}");
     (gathers && has_stayed && has_queen(line.end(), us)).then_some(Aim {
         kind: Kind::KingAttack,
-        weight: 5,
+        weight: 4,
         plies: line.steps.len().max(3),
         words,
     })
@@ -108,15 +120,18 @@ fn gathering(line: &Combination) -> Option<Aim> {
 /// The attacker takes something that is neither one half of a trade nor offered.
 fn capture(line: &Combination, ply: usize, step: &Step) -> Option<Aim> {
     let victim = step.victim().filter(|_| ply <= 4)?;
-    let earlier = if ply == 0 { line.previous.as_ref() } else { line.steps.get(ply - 1) };
     let takes_as_much = |other: &Step| other.victim().is_some_and(|lost| lost.role.value() >= victim.role.value());
-    let is_recapture = earlier.is_some_and(|earlier| earlier.to() == step.to() && takes_as_much(earlier));
-    // The other half of a trade may be on another square.
-    let is_traded = line.steps.iter().take(ply + 2).skip(1).step_by(2).any(takes_as_much);
-    let is_offered = ply > 0 && earlier.is_some_and(|earlier| earlier.to() == step.to());
-    if is_offered || is_recapture || is_traded {
-        return None;
-    }
-    let weight = if victim.role == Role::Pawn { 6 } else { 9 } - ply as u8 / 2;
-    Some(Aim { kind: Kind::Capture(victim), weight, plies: ply + 1, words: format!("takes {victim}") })
+    let lead = line.lead(line.first(ply + 4).end());
+    let before_mistake = line.previous.as_ref().map_or(&line.start, |previous| &previous.before);
+    let is_kept = lead > line.lead(before_mistake) && lead - line.lead(&line.start) >= (victim.role.value() - 1).max(1);
+    let counts = match line.steps[..ply].last() {
+        // A capture at once tells even if something comes back later, unless it is a recapture or is answered in kind.
+        None => {
+            let is_recapture = line.previous.as_ref().is_some_and(|last| last.to() == step.to() && takes_as_much(last));
+            !is_recapture && (is_kept || !line.steps.get(1).is_some_and(takes_as_much))
+        }
+        Some(earlier) => is_kept && (earlier.to() != step.to() || earlier.victim().is_some()),
+    };
+    let weight = if victim.role == Role::Pawn { 6 - ply as u8 / 2 } else { 9 - ply as u8 };
+    counts.then(|| Aim { kind: Kind::Capture(victim), weight, plies: ply + 1, words: format!("takes {victim}") })
 }

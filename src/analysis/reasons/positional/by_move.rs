@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// Each aim's kind, weight and words.
-pub fn by_move(line: &Combination, step: &Step) -> Vec<(Kind, u8, String)> {
+pub fn by_move(line: &Combination, step: &Step, reply: Option<&Step>) -> Vec<(Kind, u8, String)> {
     let (us, to, after) = (line.attacker(), step.to(), &step.after);
     let (rank, is_endgame) = (rank_for(us, to), officers(after, !us).len() <= 2 && !has_queen(after, !us));
     let their_king = after.board().king(!us);
@@ -54,7 +54,7 @@ pub fn by_move(line: &Combination, step: &Step) -> Vec<(Kind, u8, String)> {
     let threatens = mate_threat(step).map(|square| (Kind::KingAttack, 7, format!("threatens mate on {square}")));
     let pins = new_pin(step).map(|[pinned, behind]| (Kind::Pin, 4, format!("pins {pinned} to {behind}")));
     let attacks = new_target(step).map(|target| (Kind::Threat, 4, format!("threatens to win {target}")));
-    [own, shuts_in, threatens, pins, attacks, tactic(step), pawn_break(step)].into_iter().flatten().collect()
+    [own, shuts_in, threatens, pins, attacks, tactic(step, reply), pawn_break(step)].into_iter().flatten().collect()
 }
 
 /// The square on which the mover could now mate if the opponent passed.
@@ -93,12 +93,15 @@ fn new_pin(step: &Step) -> Option<[Placed; 2]> {
 }
 
 /// A fork or a trap, which costs the defender something even where the line does not yet show what.
-fn tactic(step: &Step) -> Option<(Kind, u8, String)> {
+fn tactic(step: &Step, reply: Option<&Step>) -> Option<(Kind, u8, String)> {
     let after = &step.after;
     let attacked = safety::reach(after, step.to()) & officers(after, after.turn());
+    // A piece with nowhere to go is still saved by a block or a guard.
+    let is_saved =
+        |square| reply.is_some_and(|reply| reply.mv.from != square && !safety::is_en_prise(&reply.after, square));
     let trapped = attacked
         .into_iter()
-        .find(|&square| safety::is_trapped(after, square))
+        .find(|&square| safety::is_trapped(after, square) && !is_saved(square))
         .and_then(|square| Placed::on(after, square));
     match (&forked_by(step)[..], trapped) {
         ([first, second, ..], _) => Some((Kind::Tactic, 8, format!("forks {first} and {second}"))),

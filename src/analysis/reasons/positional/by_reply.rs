@@ -9,8 +9,8 @@ use crate::{
     rules::{Bitboard, Role},
 };
 
-/// Each aim's kind, weight and words.
-pub fn by_reply(line: &Combination, step: &Step, reply: &Step) -> Vec<(Kind, u8, String)> {
+/// Each aim's kind, weight and words. `earlier` is the defender's move before `step`, if that is in the line.
+pub fn by_reply(line: &Combination, earlier: Option<&Step>, step: &Step, reply: &Step) -> Vec<(Kind, u8, String)> {
     let (us, before, after) = (line.attacker(), &step.before, &reply.after);
     let (them, has_queen_left) = (!us, has_queen(line.end(), us));
     let mover = Placed { role: reply.mv.role, square: reply.mv.from };
@@ -26,7 +26,9 @@ pub fn by_reply(line: &Combination, step: &Step, reply: &Step) -> Vec<(Kind, u8,
     let doubled = after.board().pieces(them, Role::Pawn) & Bitboard::file(reply.to().file());
     let is_isolated =
         (Bitboard::file(reply.to().file()).sideways() & after.board().pieces(them, Role::Pawn)).is_empty();
-    let doubles = is_trade && mover.role == Role::Pawn && doubled.has_many();
+    // Doubled pawns are not what a queen is given up for.
+    let is_sacrifice = line.lead(after) < line.lead(before) - 2;
+    let doubles = is_trade && !is_sacrifice && mover.role == Role::Pawn && doubled.has_many();
     // A knight's pawn that takes towards the centre leaves the rook's pawn on its own.
     let splits_wing = matches!((mover.square.file() as u8, reply.to().file() as u8), (1, 2) | (6, 5));
     let traded = step.victim().filter(|victim| {
@@ -41,6 +43,7 @@ pub fn by_reply(line: &Combination, step: &Step, reply: &Step) -> Vec<(Kind, u8,
         && !has_queen(after, them);
     let opens_centre = step.victim().is_some_and(|victim| victim.role == Role::Pawn)
         && step.mv.role == Role::Pawn
+        && earlier.is_none_or(|earlier| earlier.to() != step.to())
         && matches!(step.to().file() as u8, 3 | 4)
         && matches!(line.end().board().king(them).file() as u8, 3 | 4)
         && !matches!(line.end().board().king(us).file() as u8, 3 | 4);
@@ -58,9 +61,9 @@ pub fn by_reply(line: &Combination, step: &Step, reply: &Step) -> Vec<(Kind, u8,
             format!("breaks up the shelter of {}", Placed::king(before, them)),
         ),
         (
-            walks && step.after.is_check() && can_castle(before, them) && has_queen_left,
+            walks && step.after.is_check() && can_castle(before, them),
             Kind::Castling,
-            6,
+            if has_queen_left { 6 } else { 4 },
             format!("drives the king to {}, so that it cannot castle", reply.to()),
         ),
         (
@@ -69,7 +72,12 @@ pub fn by_reply(line: &Combination, step: &Step, reply: &Step) -> Vec<(Kind, u8,
             5,
             "trades queens while ahead in material".to_owned(),
         ),
-        (is_chased, Kind::Tempo, 3, format!("drives away {mover} with gain of time")),
+        (
+            is_chased,
+            Kind::Tempo,
+            if mover.role == Role::Queen { 4 } else { 3 },
+            format!("drives away {mover} with gain of time"),
+        ),
         (
             doubles && splits_wing && !is_isolated,
             Kind::Structure,

@@ -9,7 +9,7 @@ use crate::{
         motifs::{Placed, Step, safety},
         reasons::{Mistake, fault::QUIET_PLIES},
     },
-    rules::{Move, Position, Role},
+    rules::{File, Move, Position, Role},
 };
 
 /// The rules of development hold up to this move.
@@ -66,6 +66,8 @@ pub fn passing(mistake: &Mistake) -> impl Iterator<Item = (u8, String)> {
         [
             (4, lost_guard(mistake, best)),
             (4, lost_time(mistake)),
+            (4, loose_king(mistake)),
+            (3, released_tension(mistake, best)),
             (3, neglect(mistake, best)),
             (3, passivity(mistake, best)),
         ]
@@ -90,6 +92,32 @@ fn lost_time(mistake: &Mistake) -> Option<String> {
     let goes_back = next.mv.from == played.to() && next.to() == played.mv.from;
     (goes_back && played.mv.role != Role::King && played.victim().or(next.victim()).is_none())
         .then(|| format!("loses time, since the {} has to go back to {}", played.mv.role, played.mv.from))
+}
+
+/// The f-pawn takes one step in the opening, while the king and its knight are still at home.
+fn loose_king(mistake: &Mistake) -> Option<String> {
+    let (played, before) = (&mistake.played, &mistake.played.before);
+    let (us, to) = (before.turn(), played.to());
+    let king = Placed::king(before, us);
+    let is_step = played.mv.role == Role::Pawn && played.victim().is_none() && rank_for(us, to) == 3;
+    let is_knights_square = before
+        .board()
+        .pieces(us, Role::Knight)
+        .into_iter()
+        .any(|knight| rank_for(us, knight) == 1 && safety::reach(before, knight).contains(to));
+    let is_early = before.move_number() <= LAST_OPENING_MOVE && can_castle(before, us) && has_queen(before, !us);
+    (is_step && to.file() == File::F && is_knights_square && is_early)
+        .then(|| format!("takes {to} away from the knight, and opens a diagonal to {king}"))
+}
+
+/// A trade of pawns that the move starts, where the best move is no capture.
+fn released_tension(mistake: &Mistake, best: &Step) -> Option<String> {
+    let (played, reply) = (&mistake.played, mistake.refutation.steps.first()?);
+    let takes_pawn = played.mv.role == Role::Pawn && played.victim().is_some_and(|it| it.role == Role::Pawn);
+    let is_recapture =
+        mistake.missed.previous.as_ref().is_some_and(|last| last.victim().is_some() && last.to() == played.to());
+    (takes_pawn && !is_recapture && reply.to() == played.to() && best.victim().is_none())
+        .then(|| format!("releases the tension too soon, by trading pawns on {}", played.to()))
 }
 
 /// With two minor pieces still at home, the move is no part of the development that the best move carries on.

@@ -9,6 +9,8 @@ mod by_reply;
 mod features;
 mod harm;
 
+use std::cmp::Reverse;
+
 pub use self::features::is_passed;
 use self::features::is_pawn_ending;
 use super::{Fault, Mistake, fault::QUIET_PLIES};
@@ -20,8 +22,9 @@ use crate::analysis::{
 /// A cause of this weight or more can decide a game.
 const WEIGHTY: u8 = 7;
 
-pub fn has_weighty_cause(mistake: &Mistake) -> bool {
-    causes(mistake).iter().any(|&(weight, _)| weight >= WEIGHTY)
+/// Whether the position has a better reason than a pawn that is lost, or with `is_missed` one that is not won.
+pub fn outweighs_pawn(mistake: &Mistake, is_missed: bool) -> bool {
+    causes(mistake).iter().any(|(weight, fault)| weight + u8::from(is_missed && !fault.is_missed) >= WEIGHTY)
 }
 
 pub fn fault(mistake: &Mistake) -> Fault {
@@ -35,36 +38,53 @@ pub fn fault(mistake: &Mistake) -> Fault {
 
 /// Every cause that holds, with its weight.
 fn causes(mistake: &Mistake) -> Vec<(u8, Fault)> {
-    let Mistake { played, refutation, missed, .. } = mistake;
-    let shown = refutation.first(QUIET_PLIES);
-    let own = ending(mistake)
-        .into_iter()
-        .chain(harm::lasting(mistake).map(|(weight, words)| (weight, Fault::new(words, &shown, false))));
-    let mut causes: Vec<(u8, Fault)> = own.collect();
-    // Each side's aims are compared with what it reaches in the other line.
-    let after_best = missed.steps.first().map(|best| Combination::against(best.clone(), &missed.moves()[1..]));
-    let with_played = Combination::new(&played.before, &[&[played.mv], &refutation.moves()[..]].concat(), None);
-    for (line, other, is_missed) in [(refutation, after_best, false), (missed, Some(with_played), true)] {
-        let anyway = other.as_ref().map_or(Vec::new(), aims::reached);
-        for aim in aims::reached(line).into_iter().filter(|aim| anyway.iter().all(|other| other.kind != aim.kind)) {
-            // A side that is clearly worse even with its best move has missed a defence, and no attack.
-            if is_missed && aim.kind == aims::Kind::KingAttack && aim.plies > 1 && capped(mistake.before) <= -150 {
-                continue;
-            }
-            let link = if aim.plies <= 2 { "which".to_owned() } else { format!("after which {}", line.attacker()) };
-            let words = format!(
-                "{} {}, {link} {}",
-                if is_missed { "misses" } else { "allows" },
-                line.steps[0].san(),
-                aim.words
-            );
-            causes.push((aim.weight, Fault::new(words, &line.first(aim.plies.max(QUIET_PLIES)), is_missed)));
+    let shown = mistake.refutation.first(QUIET_PLIES);
+    let (allowed, missed) = (by_aims(mistake, false), by_aims(mistake, true));
+    // The harm is what the move does, and the opponent's aim is why that matters.
+    let harm = harm::lasting(mistake).map(|(weight, words)| match &allowed {
+        Some((other, fault)) if *other >= 4 => {
+            let king = Placed::king(&mistake.played.after, !shown.attacker()).to_string();
+            let aim = if words.contains(&king) { fault.words.replace(&king, "that king") } else { fault.words.clone() };
+            (weight.max(*other), Fault { words: format!("{words}, and {aim}"), ..fault.clone() })
         }
-    }
-    causes.extend(harm::passing(mistake).map(|(weight, words)| (weight, Fault::new(words, &shown, false))));
+        _ => (weight, Fault::new(words, &shown, false)),
+    });
+    let passing = harm::passing(mistake).map(|(weight, words)| (weight, Fault::new(words, &shown, false)));
     // A small plus, such as a gain of time, does not explain a large swing.
-    causes.retain(|&(weight, _)| weight >= 4 || mistake.loss() <= 90 * i32::from(weight));
-    causes
+    let is_enough = |&(weight, _): &(u8, Fault)| weight >= 4 || mistake.loss() <= 90 * i32::from(weight);
+    [ending(mistake), harm, allowed, missed].into_iter().flatten().chain(passing).filter(is_enough).collect()
+}
+
+/// The weightiest aim of the refutation or of the missed line, which the same side does not reach in the other one.
+fn by_aims(mistake: &Mistake, is_missed: bool) -> Option<(u8, Fault)> {
+    let Mistake { played, refutation, missed, .. } = mistake;
+    let (line, other) = if is_missed {
+        (missed, Some(Combination::new(&played.before, &[&[played.mv], &refutation.moves()[..]].concat(), None)))
+    } else {
+        (refutation, missed.steps.first().map(|best| Combination::against(best.clone(), &missed.moves()[1..])))
+    };
+    let anyway = other.as_ref().map_or(Vec::new(), aims::reached);
+    // A side that is clearly worse even with its best move has missed a defence, and no attack.
+    let must_defend = is_missed && capped(mistake.before) <= -150;
+    let mut aims = aims::reached(line);
+    aims.retain(|aim| {
+        anyway.iter().all(|other| other.kind != aim.kind)
+            && !(must_defend && aim.kind == aims::Kind::KingAttack && aim.plies > 1)
+    });
+    aims.sort_by_key(|aim| Reverse(aim.weight));
+    let (main, lesser) = aims.split_first()?;
+    let is_at_once = |aim: &aims::Aim| aim.plies <= 2;
+    // What the first move does by itself is easiest to see, so it is told too.
+    let is_other = |kind: aims::Kind| kind != main.kind && !(kind.is_attack() && main.kind.is_attack());
+    let first = lesser.iter().find(|aim| is_at_once(aim) && aim.weight >= 3 && is_other(aim.kind));
+    let idea = match (first, is_at_once(main)) {
+        (None, true) => format!("which {}", main.words),
+        (Some(first), true) => format!("which {} and {}", main.words, first.words),
+        (None, false) => format!("after which {} {}", line.attacker(), main.words),
+        (Some(first), false) => format!("which {}; then {} {}", first.words, line.attacker(), main.words),
+    };
+    let words = format!("{} {}, {idea}", if is_missed { "misses" } else { "allows" }, line.steps[0].san());
+    Some((main.weight, Fault::new(words, &line.first(main.plies.max(QUIET_PLIES)), is_missed)))
 }
 
 /// The opponent saves a worse game by checking for ever.
