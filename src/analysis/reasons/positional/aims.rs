@@ -121,7 +121,8 @@ fn gathering(line: &Combination) -> Option<Aim> {
 fn capture(line: &Combination, ply: usize, step: &Step) -> Option<Aim> {
     let victim = step.victim().filter(|_| ply <= 4)?;
     let takes_as_much = |other: &Step| other.victim().is_some_and(|lost| lost.role.value() >= victim.role.value());
-    let lead = line.lead(line.first(ply + 4).end());
+    let lead_after = |plies: usize| line.lead(line.first(ply + plies).end());
+    let lead = lead_after(2).min(lead_after(4));
     let before_mistake = line.previous.as_ref().map_or(&line.start, |previous| &previous.before);
     let is_kept = lead > line.lead(before_mistake) && lead - line.lead(&line.start) >= (victim.role.value() - 1).max(1);
     let counts = match line.steps[..ply].last() {
