@@ -1,7 +1,7 @@
 //! The findings about a whole file that come up in one chunk: its encoding, dropped fields and unread values.
 //!
 //! No choice of games hides them. Each is reported at its first place in the chunk, and `ordered_results` then keeps
-//! only the first in the file.
+//! only the first in the file. They come in the order of the text, so that it does not matter where the chunks are cut.
 
 use std::{iter::Peekable, slice, sync::Arc};
 
@@ -60,19 +60,21 @@ impl<'a> FileFindings<'a> {
         }
         let source = record.raw.foreign_source.unwrap_or(record.raw.span);
         self.pass_to(source.start(), reports);
-        self.report_dropped_fields(source.end(), game, reports);
         if let Some(Note { at, code, message }) = self.note.take_if(|note| note.at < source.end() as u64) {
+            self.report_dropped_fields(at as usize, game, reports);
             let finding = Finding::new(code, Span::new(at as usize, at as usize), message);
             reports.push(self.report_in(record, game, finding));
         }
+        self.report_dropped_fields(source.end(), game, reports);
     }
 
     /// Reports what lies before the offset `end`, outside any game.
     pub fn pass_to(&mut self, end: usize, reports: &mut Vec<Report>) {
-        self.report_dropped_fields(end, None, reports);
         if let Some(Note { at, code, message }) = self.note.take_if(|note| note.at < end as u64) {
+            self.report_dropped_fields(at as usize, None, reports);
             reports.push(Report::about_file(self.file, code, self.locate(at as usize), message));
         }
+        self.report_dropped_fields(end, None, reports);
     }
 
     fn report_dropped_fields(&mut self, end: usize, game: Option<u64>, reports: &mut Vec<Report>) {
