@@ -80,7 +80,7 @@ impl Annotate {
         let tables = self.openings.as_deref().map_or(Ok(Vec::new()), opening_tables)?;
         let openings = match self.openings {
             Some(path) => read_openings(path, &tables)?,
-            None => Openings::built_in()?,
+            None => Openings::shared().clone(),
         };
         let draws = self.batch.options.draws;
         let annotator = Annotator {

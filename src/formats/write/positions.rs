@@ -59,7 +59,8 @@ fn write_epd(position: &Position, operations: &str, out: &mut Vec<u8>) {
     if operations.is_empty() {
         return fen::write_epd(position, out);
     }
-    let operations = &operations.replace(['\n', '\r'], " ");
+    // An EPD line has only spaces between its words, as a PGN tag has.
+    let operations = &operations.replace(['\t', '\n', '\x0b', '\x0c', '\r'], " ");
     // Operations that start with a number would be read back as the counters, so the real counters go first.
     if epd::starts_like_counter(operations) {
         fen::write(position, out);
