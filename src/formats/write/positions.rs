@@ -6,7 +6,7 @@
 use super::epd_labels::{EpdOperation, Labels};
 use crate::{
     game::Game,
-    notation::{IncrementalFen, Notation, epd, fen},
+    notation::{IncrementalFen, Notation, epd, fen, is_space},
     rules::Position,
 };
 
@@ -60,7 +60,8 @@ fn write_epd(position: &Position, operations: &str, out: &mut Vec<u8>) {
         return fen::write_epd(position, out);
     }
     // An EPD line has only spaces between its words, as a PGN tag has.
-    let operations = &operations.replace(['\t', '\n', '\x0b', '\x0c', '\r'], " ");
+    let operations = operations.replace(['\t', '\n', '\x0b', '\x0c', '\r'], " ");
+    let operations = operations.trim_start_matches(|c| is_space(c) || c == ';');
     // Operations that start with a number would be read back as the counters, so the real counters go first.
     if epd::starts_like_counter(operations) {
         fen::write(position, out);

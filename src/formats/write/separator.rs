@@ -1,20 +1,24 @@
 //! Keeping PGN games apart when they are written one after another.
 //!
 //! A game that is copied as it was written may lack its result, and the next may lack tags. Read back, the two would be
-//! one game. A *joint* is the text that is put between them to prevent that: an `Event` tag, or a result.
+//! one game. So would any game and a scrap without tags whose numbers go on from it. A *joint* is the text that is put
+//! between them to prevent that: an `Event` tag, or a result.
 
 use std::io::{self, Write};
 
 use crate::notation::{
     Outcome,
-    pgn::{LOOKAHEAD, Reader, Records},
+    pgn::{LOOKAHEAD, Reader, Records, Token, TokenKind},
 };
+
+const EVENT: &str = "[Event \"?\"]\n\n";
 
 /// Writes games to one output, with a joint wherever two would run together.
 #[derive(Clone, Debug, Default)]
 pub struct GameSeparator {
-    /// The last game written, unless it plainly ends with a result, in which case it needs no joint.
+    /// The last game written, unless it plainly ends with a result.
     unclosed_game: Option<String>,
+    has_games: bool,
 }
 
 /// A quick test of whether `game` ends with a result that is not inside a comment or a tag.
@@ -48,15 +52,29 @@ fn joint(unclosed: &str, games: &[u8]) -> String {
         let boundary = unclosed.len() + end.len();
         game_at(&[unclosed, end, start, &next].concat(), boundary).0.is_none_or(|start| start >= boundary)
     };
-    let event = "[Event \"?\"]\n\n";
     let result = || format!("{}\n\n", game_at(unclosed, 0).2);
     if stay_apart("", "") {
         String::new()
-    } else if !game_at(&next, 0).1 && stay_apart("", event) {
-        event.to_owned()
+    } else if !game_at(&next, 0).1 && stay_apart("", EVENT) {
+        EVENT.to_owned()
     } else {
         Some(result()).filter(|result| stay_apart(result, "")).unwrap_or_default()
     }
+}
+
+/// Whether the first of `games` has no tags, and is numbered from later than White's first move.
+fn starts_late(games: &[u8]) -> bool {
+    if games.starts_with(b"[Event ") || games.starts_with(b"1. ") {
+        return false;
+    }
+    let (text, mut records) = (String::from_utf8_lossy(&games[..games.len().min(LOOKAHEAD)]), Records::default());
+    Reader::new(&text, 0, &mut records).read_games_starting_before(1);
+    let is_late = |token: &Token| match token.kind {
+        TokenKind::Number(number) => Some(number > 1 || text[token.span.start()..].starts_with("1..")),
+        _ => None,
+    };
+    let first = records.iter(&text).next().filter(|game| game.tags.is_empty());
+    first.and_then(|game| game.tokens.iter().find_map(is_late)).unwrap_or(false)
 }
 
 impl GameSeparator {
@@ -83,7 +101,12 @@ impl GameSeparator {
             return String::new();
         }
         let previous = std::mem::replace(&mut self.unclosed_game, last_if_unclosed());
-        previous.map(|unclosed| joint(&unclosed, games)).unwrap_or_default()
+        let has_games = std::mem::replace(&mut self.has_games, true);
+        match previous {
+            Some(unclosed) => joint(&unclosed, games),
+            None if has_games && starts_late(games) => EVENT.to_owned(),
+            None => String::new(),
+        }
     }
 }
 
