@@ -39,7 +39,7 @@ pub fn for_export(game: &Game, fill_roster: bool) -> TagList<'_> {
             // The written FEN stays if it differs from ours only in how it gives castling (field 2) and en passant
             // (field 3).
             let is_as_good = |((index, ours), theirs): ((usize, &str), &str)| {
-                ours == theirs || matches!(index, 2 | 3) && theirs.is_ascii()
+                ours == theirs || matches!(index, 2 | 3) && theirs.bytes().all(|byte| byte.is_ascii_graphic())
             };
             let is_whole =
                 written.split(' ').count() == 6 && fen.split(' ').enumerate().zip(written.split(' ')).all(is_as_good);
