@@ -62,7 +62,8 @@ fn joint(unclosed: &str, games: &[u8]) -> String {
     }
 }
 
-/// Whether the first of `games` has no tags, and is numbered from later than White's first move.
+/// Whether the first of `games` has no tags, and could be the rest of another game. That is so if it is numbered from later
+/// than White's first move, or has a lone move with no number.
 fn starts_late(games: &[u8]) -> bool {
     if games.starts_with(b"[Event ") || games.starts_with(b"1. ") {
         return false;
@@ -73,8 +74,10 @@ fn starts_late(games: &[u8]) -> bool {
         TokenKind::Number(number) => Some(number > 1 || text[token.span.start()..].starts_with("1..")),
         _ => None,
     };
-    let first = records.iter(&text).next().filter(|game| game.tags.is_empty());
-    first.and_then(|game| game.tokens.iter().find_map(is_late)).unwrap_or(false)
+    records.iter(&text).next().filter(|game| game.tags.is_empty()).is_some_and(|game| {
+        let moves = game.tokens.iter().filter(|token| token.kind.is_move());
+        game.tokens.iter().find_map(is_late).unwrap_or_else(|| moves.count() == 1)
+    })
 }
 
 impl GameSeparator {

@@ -196,7 +196,7 @@ fn only_a_large_sort_needs_temporary_files_and_says_if_it_cannot_write_them() {
 
 #[test]
 fn a_scrap_of_moves_stays_apart_from_the_game_before_it() {
-    for scrap in ["2. Nf3 Nc6 *", "1... e5 2. Nf3 *", "e5 2. Nf3 *", "23. Rxe5 Qd7 24. Re7 *"] {
+    for scrap in ["2. Nf3 Nc6 *", "1... e5 2. Nf3 *", "e5 2. Nf3 *", "e5 1-0", "23. Rxe5 Qd7 24. Re7 *"] {
         let folder = folder(&[("a.pgn", b"[White \"A\"]\n1. e4 0-1\n"), ("b.pgn", scrap.as_bytes())]);
         for command in ["filter", "convert"] {
             let joined = run_in(folder.path(), &format!("{command} a.pgn b.pgn"), "").out;
