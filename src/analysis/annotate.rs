@@ -4,6 +4,8 @@
 //! What is added is *ours*, and all else in the game is the *user's*. Our comments are signed (see [`signature`]), so
 //! that annotating again replaces them and leaves the user's alone.
 
+use std::borrow::Cow;
+
 use super::{
     Openings, Review, fix_result, own_scores,
     review::MoveReview,
@@ -11,7 +13,7 @@ use super::{
 };
 use crate::{
     game::{Annotations, Code, Game, Line, LineBuilder, Plies},
-    notation::Outcome,
+    notation::{Outcome, on_one_line},
     rules::{Color, Draws, Ending, Move, Position},
 };
 
@@ -19,7 +21,7 @@ const ACCURACY_TAGS: [&str; 2] = ["WhiteAccuracy", "BlackAccuracy"];
 
 /// The settings for annotating games.
 pub struct Annotator {
-    pub openings: Openings,
+    pub openings: Cow<'static, Openings>,
     /// Whether `ECO` and `Opening` tags that a game already has are replaced.
     pub reclassifies: bool,
     /// Whether a result that the board contradicts is changed.
@@ -197,7 +199,7 @@ pub(super) fn remove_ours(game: &mut Game, builder: &mut LineBuilder) -> bool {
 
 /// Whether the user's `notes` have these words already, however their lines are broken.
 fn is_said(words: &str, notes: Annotations<'_>) -> bool {
-    notes.all_comments().any(|comment| comment.split_whitespace().collect::<Vec<_>>().join(" ").contains(words))
+    notes.all_comments().any(|comment| on_one_line(comment).contains(words))
 }
 
 /// What a review adds to one move.

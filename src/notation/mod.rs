@@ -65,6 +65,11 @@ pub fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\0' | '\x1a' | '\u{feff}' | '\u{200b}' | 'ÿ')
 }
 
+/// The words of `text` with one space between them, however its lines were broken.
+pub fn on_one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// A user's text in quotes, for a message. It is cut to its first line and to 40 characters.
 pub fn quoted(text: &str) -> String {
     const LONGEST: usize = 40;

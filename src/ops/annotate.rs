@@ -1,6 +1,7 @@
 //! Adding results, endings, material, opening names and an engine's review to games.
 
 use std::{
+    borrow::Cow,
     fs,
     path::{Path, PathBuf},
     sync::atomic::{AtomicU64, Ordering::Relaxed},
@@ -79,8 +80,8 @@ impl Annotate {
         let encoder = output.encoder(has_hints, !self.batch.raw_cells)?;
         let tables = self.openings.as_deref().map_or(Ok(Vec::new()), opening_tables)?;
         let openings = match self.openings {
-            Some(path) => read_openings(path, &tables)?,
-            None => Openings::shared().clone(),
+            Some(path) => Cow::Owned(read_openings(path, &tables)?),
+            None => Cow::Borrowed(Openings::shared()),
         };
         let draws = self.batch.options.draws;
         let annotator = Annotator {

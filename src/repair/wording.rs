@@ -3,7 +3,7 @@
 use super::{advice::Break, edit::Edit, lattice::Step, lines::ReadLine, word::WordKind};
 use crate::{
     game::{EditKind, move_label},
-    notation::quoted,
+    notation::{on_one_line, quoted},
 };
 
 const ILLEGAL_MOVE_NOTE: &str = "Not repaired: the next move is illegal, but the rest replays if it is left to stand";
@@ -67,7 +67,7 @@ pub fn is_lost_note(comment: &str) -> bool {
 
 /// Movetext as the text of one comment.
 pub fn as_comment(movetext: &str) -> String {
-    movetext.split_whitespace().collect::<Vec<_>>().join(" ").replace('{', "[").replace('}', "]")
+    on_one_line(movetext).replace('{', "[").replace('}', "]")
 }
 
 /// The message of a break that only shows once earlier slips are put right.

@@ -13,6 +13,7 @@ use crate::{
     notation::{
         MoveText, Notation,
         commands::{commands, without_commands},
+        on_one_line,
         score::Score,
     },
     rules::{Color, Move, Position},
@@ -115,8 +116,7 @@ impl<'a> PageNotes<'a> {
     /// Adds what a review of this run knows beyond what it has written into the game.
     pub fn add_review(&mut self, review: &MoveReview, ply: &Ply<'_>) {
         // Advice that is not signed may be the user's own words.
-        let one_line = |text: &str| Vec::from_iter(text.split_whitespace()).join(" ");
-        let earlier = self.advice.take().filter(|earlier| Some(one_line(earlier)) != review.advice());
+        let earlier = self.advice.take().filter(|earlier| Some(on_one_line(earlier)) != review.advice());
         self.comments.splice(..0, earlier);
         self.score = review.score.map(|score| score.to_string());
         let best = review.best_move().filter(|&best| best != ply.mv());

@@ -3,7 +3,10 @@
 //! EPD is FEN without the two move counters, followed by *operations* such as `bm Nf3;`. A position that was read from
 //! EPD keeps its operations in a tag, and they are written again.
 
-use super::epd_labels::{EpdOperation, Labels};
+use super::{
+    epd_labels::{EpdOperation, Labels},
+    tags::TABS_AND_BREAKS,
+};
 use crate::{
     game::Game,
     notation::{IncrementalFen, Notation, epd, fen, is_space},
@@ -60,7 +63,7 @@ fn write_epd(position: &Position, operations: &str, out: &mut Vec<u8>) {
         return fen::write_epd(position, out);
     }
     // An EPD line has only spaces between its words, as a PGN tag has.
-    let operations = operations.replace(['\t', '\n', '\x0b', '\x0c', '\r'], " ");
+    let operations = operations.replace(TABS_AND_BREAKS, " ");
     let operations = operations.trim_start_matches(|c| is_space(c) || c == ';');
     // Operations that start with a number would be read back as the counters, so the real counters go first.
     if epd::starts_like_counter(operations) {

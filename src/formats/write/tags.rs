@@ -16,6 +16,9 @@ use crate::{
 /// How many tags the standard's roster has.
 const ROSTER: usize = 7;
 
+/// The white space that a tag's value may not have, and which is written as a space.
+pub const TABS_AND_BREAKS: [char; 5] = ['\t', '\n', '\x0b', '\x0c', '\r'];
+
 pub type TagList<'a> = Vec<(&'a str, Cow<'a, str>)>;
 
 /// The tags in the standard's order, with `Result`, `FEN`, `SetUp` and `Variant` corrected so that other programs can
@@ -78,7 +81,7 @@ pub fn write_pair(name: &str, value: &str, out: &mut Vec<u8>) {
     out.extend_from_slice(name.as_bytes());
     out.extend_from_slice(b" \"");
     if value.bytes().fold(false, |found, byte| found | matches!(byte, b'"' | b'\\' | b'\t'..=b'\r')) {
-        out.extend_from_slice(escape(value).replace(['\t', '\n', '\x0b', '\x0c', '\r'], " ").as_bytes());
+        out.extend_from_slice(escape(value).replace(TABS_AND_BREAKS, " ").as_bytes());
     } else {
         out.extend_from_slice(value.as_bytes());
     }
